@@ -1,0 +1,1 @@
+sources += files('predict.c', 'registry.c', 'status.c')

@@ -1,0 +1,1 @@
+sources += files('ls12.c', 'radius.c')

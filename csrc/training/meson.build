@@ -1,0 +1,2 @@
+sources += files('laws.c')
+training_headers = files('laws.h')

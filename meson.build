@@ -1,0 +1,18 @@
+project(
+  'collml',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.1',
+  default_options: ['c_std=c99', 'buildtype=release', 'warning_level=3'],
+)
+
+abi_version = '0'
+
+subdir('csrc')
+
+if get_option('python')
+  subdir('python')
+else
+  install_headers(public_header)
+endif

@@ -1,0 +1,1 @@
+"""The `collml` command: one module a subcommand."""

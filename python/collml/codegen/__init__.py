@@ -1,0 +1,1 @@
+"""From a model bundle to generated C and a compiled library."""

@@ -1,0 +1,1 @@
+"""Bindings to the compiled library. NumPy is imported only when arrays are used."""

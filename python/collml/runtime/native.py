@@ -1,0 +1,17 @@
+"""Opens the shared library that ships inside the package."""
+
+import os
+from typing import Any
+
+from collml.runtime import _ffi  # type: ignore[attr-defined]
+
+PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+LIBRARY_FILE = os.path.join("lib", "libcollml.so")
+
+ffi: Any = _ffi.ffi
+lib: Any = ffi.dlopen(os.path.join(PACKAGE, LIBRARY_FILE))
+
+
+def text(pointer: Any) -> str:
+    """A string that the library returned."""
+    return bytes(ffi.string(pointer)).decode()

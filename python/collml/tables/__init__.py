@@ -1,0 +1,1 @@
+"""SPH tables and tables of users, read into one schema."""

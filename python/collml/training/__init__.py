@@ -1,0 +1,1 @@
+"""Recipes that turn SPH runs into fitted models."""

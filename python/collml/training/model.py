@@ -1,0 +1,24 @@
+"""What every recipe produces."""
+
+from typing import Any, Protocol, Self
+
+from collml.runtime.arrays import Floats, Outcomes
+from collml.tables.schema import Runs
+
+
+class Model(Protocol):
+    """A fitted model, evaluated in Python. The compiled library is checked against it."""
+
+    @classmethod
+    def fit(cls, runs: Runs, seed: int = 0, *, quick: bool = False) -> Self:
+        """Train on all of `runs`. `quick` gives up accuracy for time. Deterministic."""
+
+    def outcomes(self, impacts: Floats) -> Outcomes:
+        """Predict for valid rows laid out as `collml_impact`."""
+
+    def to_parameters(self) -> dict[str, Any]:
+        """All fitted numbers, as JSON data."""
+
+    @classmethod
+    def from_parameters(cls, parameters: dict[str, Any]) -> Self:
+        """The inverse of `to_parameters`."""

@@ -1,0 +1,31 @@
+python = import('python').find_installation(pure: false)
+package = python.get_install_dir() / 'collml'
+
+install_subdir(
+  'collml',
+  install_dir: python.get_install_dir(),
+  exclude_directories: ['__pycache__'],
+  install_tag: 'python-runtime',
+)
+
+custom_target(
+  input: public_header + training_headers,
+  output: '_ffi.py',
+  command: [python, files('build_ffi.py'), '@OUTPUT@', meson.project_source_root() / 'csrc',
+            '@INPUT@', '--compiler', cc.cmd_array()],
+  depends: libcollml.get_shared_lib(),
+  install: true,
+  install_dir: package / 'runtime',
+)
+
+# A wheel holds no symbolic links, so the linker's name and the loader's name are two copies.
+foreach name : ['libcollml.so', 'libcollml.so.' + abi_version]
+  custom_target(
+    input: libcollml.get_shared_lib(),
+    output: name,
+    command: [python, '-c', 'import shutil, sys; shutil.copy(*sys.argv[1:])', '@INPUT@', '@OUTPUT@'],
+    install: true,
+    install_dir: package / 'lib',
+  )
+endforeach
+install_data(public_header, install_dir: package / 'include')
