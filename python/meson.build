@@ -28,4 +28,10 @@ foreach name : ['libcollml.so', 'libcollml.so.' + abi_version]
     install_dir: package / 'lib',
   )
 endforeach
-install_data(public_header, install_dir: package / 'include')
+install_data(public_header + fortran_sources, install_dir: package / 'include')
+
+# `collml compile` builds the library again from this copy of its source.
+foreach folder : ['csrc', 'fortran', 'models', 'packaging']
+  install_subdir('..' / folder, install_dir: package / 'source', install_tag: 'python-runtime')
+endforeach
+install_data('../meson.build', '../meson.options', install_dir: package / 'source')

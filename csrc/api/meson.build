@@ -1,1 +1,1 @@
-sources += files('predict.c', 'registry.c', 'status.c')
+sources += files('predict.c', 'registry.c', 'resolve.c', 'settings.c', 'status.c')

@@ -1,4 +1,5 @@
 /* Checks arguments and hands valid impacts to a model. */
+#include "api/checks.h"
 #include "models/model.h"
 
 #include <float.h>
@@ -6,13 +7,8 @@
 
 #define MAX_M_TARGET 1e30
 
-/* The quiet comparisons keep a NaN from raising a floating-point trap in the host. */
-static int within(double value, double low, double high) {
-    return isgreaterequal(value, low) && value <= high;
-}
-
 static int positive_up_to(double value, double high) {
-    return isgreater(value, 0.0) && value <= high;
+    return within(value, 0, high) && value > 0;
 }
 
 static int check(const collml_impact *impact) {
@@ -74,17 +70,12 @@ int collml_predict_with(int model, double m_target, double mass_ratio, double v_
 int collml_predict_committed(int model, double m_target, double mass_ratio, double v_ratio,
                              double angle_deg, double core_target, double core_impactor,
                              double draw, collml_outcome *out) {
-    if (!within(draw, 0, 1) || draw == 1) {
+    if (!valid_draw(draw)) {
         return fail(COLLML_BAD_DRAW, 1, out);
     }
     const collml_impact impact = {m_target,  mass_ratio,  v_ratio,
                                   angle_deg, core_target, core_impactor};
     return predict_one(model, &impact, draw, out);
-}
-
-/* An error outranks a warning, and an earlier error a later one. */
-static int worse_status(int so_far, int next) {
-    return so_far < 0 || next == COLLML_OK ? so_far : next;
 }
 
 int collml_predict_batch(int model, size_t count, const double *m_target, const double *mass_ratio,

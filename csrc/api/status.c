@@ -7,6 +7,8 @@ const char *collml_status_message(int status) {
         return "success";
     case COLLML_EXTRAPOLATED:
         return "the collision lies outside the data that the model was fitted to";
+    case COLLML_NO_COLLISION:
+        return "the bodies do not collide";
     case COLLML_BAD_M_TARGET:
         return "m_target must be above 0 and at most 1e30 Earth masses";
     case COLLML_BAD_MASS_RATIO:
@@ -25,6 +27,32 @@ const char *collml_status_message(int status) {
         return "draw must be at least 0 and below 1";
     case COLLML_NULL_POINTER:
         return "a required pointer is null";
+    case COLLML_BAD_MASS:
+        return "mass must be 0, or from 1e-50 to 1e50";
+    case COLLML_BAD_RADIUS:
+        return "radius must be from 1e-50 to 1e50, or 0 for a massless body";
+    case COLLML_BAD_CORE:
+        return "core must be from 0 to 1";
+    case COLLML_BAD_POS:
+        return "pos must be finite, at most 1e50, and different for the two bodies";
+    case COLLML_BAD_VEL:
+        return "vel must be finite, at most 1e50, and within 1e9 escape speeds of the other's";
+    case COLLML_BAD_SPIN:
+        return "spin must be finite and at most 1e100";
+    case COLLML_BAD_UNITS:
+        return "units must be a preset, or have G and earth_mass from 1e-50 to 1e50";
+    case COLLML_BAD_INFLATION:
+        return "inflation must be from 1 to 1e6";
+    case COLLML_BAD_RADIUS_EXPONENT:
+        return "radius_exponent must be from 0.25 to 0.5";
+    case COLLML_BAD_MIN_MASS:
+        return "min_mass must not be negative or NaN";
+    case COLLML_BAD_MAX_COUNT:
+        return "max_count must be at least 1";
+    case COLLML_BAD_HIT:
+        return "hit must be a successful result of collml_resolve";
+    case COLLML_BAD_SIZE:
+        return "array sizes must agree and not be negative";
     }
     return "unknown status";
 }

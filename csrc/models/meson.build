@@ -1,1 +1,1 @@
-sources += files('laws.c', 'outcome.c')
+sources += files('laws.c', 'outcome.c', 'paper.c')

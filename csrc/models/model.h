@@ -9,20 +9,23 @@
 #define COLLML_EXPECTED (-1.0)
 
 /* Most impacts that one call of `evaluate` gets. */
-#define COLLML_BLOCK 16
+enum {
+    COLLML_BLOCK = 16
+};
+
+/* Fills out[0..count) for valid impacts; `draw` is that of collml_predict_committed. */
+typedef void collml_evaluate(const void *parameters, int count, const collml_impact *impacts,
+                             double draw, collml_outcome *out);
 
 typedef struct collml_model_entry {
-    /* Fills out[0..count) for valid impacts; `draw` is that of collml_predict_committed. */
-    void (*evaluate)(const void *parameters, int count, const collml_impact *impacts, double draw,
-                     collml_outcome *out);
+    collml_evaluate *evaluate;
     const void *parameters;
     const char *fingerprint;
 } collml_model_entry;
 
 /* A forest compiled by tl2cgen. Features are rounded to single precision, as XGBoost does.
  * The function adds its margins, one a class, to `margins`. */
-typedef union collml_feature {
-    int missing;
+typedef struct collml_feature {
     float fvalue;
 } collml_feature;
 typedef void collml_forest(const collml_feature *features, float *margins);
@@ -30,6 +33,7 @@ typedef void collml_forest(const collml_feature *features, float *margins);
 /* NULL if there is no such model. */
 const collml_model_entry *collml_model_find(int model);
 
-extern const collml_model_entry collml_model_ls12, collml_model_merge;
+extern const collml_model_entry collml_model_default, collml_model_valencia2019, collml_model_ls12,
+    collml_model_gabriel_refit, collml_model_merge;
 
 #endif

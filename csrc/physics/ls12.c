@@ -10,9 +10,11 @@
 #define MU_BAR 0.36
 #define REFERENCE_DENSITY 1000.0 /* kg/m^3 */
 #define SUPER_CATASTROPHIC 1.8
+#define SECOND_SHARE (1.0 / 38) /* of the mass outside the largest remnant, eq. 37 */
 
 typedef struct geometry {
-    double mass_ratio, impactor_radius, overlap, speed_squared, target_density;
+    double mass_ratio, impactor_radius, overlap, escape_squared, speed_squared, target_density;
+    int grazing; /* the impactor's centre misses the target, eq. 6 */
 } geometry;
 
 /* Q_R over the head-on disruption energy: eqs. 1, 23 and 28. */
@@ -47,29 +49,38 @@ static double runner_share(const geometry *pair) {
     return smaller(1, (1 + slab / pair->mass_ratio) * kept);
 }
 
+static geometry geometry_of(const collml_impact *impact, double target_density,
+                            double impactor_density) {
+    geometry pair;
+    pair.mass_ratio = impact->mass_ratio;
+    pair.target_density = target_density;
+    pair.impactor_radius = cbrt(pair.mass_ratio * target_density / impactor_density);
+    const double contact = 1 + pair.impactor_radius;
+    const double b = sin(impact->angle_deg * (COLLML_PI / 180));
+    pair.overlap = smaller(contact * (1 - b), 2 * pair.impactor_radius);
+    pair.grazing = b * contact > 1;
+    pair.escape_squared = 2 * (1 + pair.mass_ratio) / contact;
+    pair.speed_squared = impact->v_ratio * impact->v_ratio * pair.escape_squared;
+    return pair;
+}
+
 collml_ls12_result collml_ls12_at_densities(const collml_impact *impact, double target_density,
                                             double impactor_density) {
     const double gamma = impact->mass_ratio;
     const double total = 1 + gamma;
-    const double radius = cbrt(gamma * target_density / impactor_density);
-    const double contact = 1 + radius;
-    const double b = sin(impact->angle_deg * (COLLML_PI / 180));
-    const double escape_squared = 2 * total / contact;
-    const geometry pair = {gamma, radius, smaller(contact * (1 - b), 2 * radius),
-                           impact->v_ratio * impact->v_ratio * escape_squared, target_density};
+    const geometry pair = geometry_of(impact, target_density, impactor_density);
 
     collml_ls12_result result;
-    const double depth = pair.overlap / radius;
+    const double depth = pair.overlap / pair.impactor_radius;
     result.interacting = depth * depth * (3 - depth) / 4;
     const double involved = 1 + result.interacting * gamma;
-    result.merging_v = sqrt(2 * cbrt(involved * involved) / escape_squared);
+    result.merging_v = sqrt(2 * cbrt(involved * involved) / pair.escape_squared);
     const double oblique = pow(result.interacting * total / involved, 2 - 1.5 * MU_BAR);
     result.energy_ratio = head_on_energy_ratio(&pair, 1, gamma) * oblique;
-    result.grazing = b * contact > 1;
 
     const double lost = lost_share(result.energy_ratio) * total / gamma;
     result.xi = 1 - lost;
-    result.second = smaller(lost / 38, total / gamma - lost); /* eq. 37, at most the largest */
+    result.second = smaller(lost * SECOND_SHARE, total / gamma - lost);
     if (impact->v_ratio < result.merging_v) {
         result.regime = COLLML_LS12_MERGING;
         result.xi = 1;
@@ -78,7 +89,7 @@ collml_ls12_result collml_ls12_at_densities(const collml_impact *impact, double 
         result.regime = COLLML_LS12_SUPER_CATASTROPHIC;
     } else if (result.xi < 0) {
         result.regime = COLLML_LS12_EROSION;
-    } else if (!result.grazing) {
+    } else if (!pair.grazing) {
         result.regime = COLLML_LS12_PARTIAL_ACCRETION;
     } else {
         result.regime = COLLML_LS12_HIT_AND_RUN;
@@ -91,4 +102,10 @@ collml_ls12_result collml_ls12_at_densities(const collml_impact *impact, double 
 collml_ls12_result collml_ls12(const collml_impact *impact) {
     return collml_ls12_at_densities(impact, collml_bulk_density(impact->m_target),
                                     collml_bulk_density(impact->m_target * impact->mass_ratio));
+}
+
+double collml_ls12_second_given_xi(const collml_impact *impact, double xi) {
+    const geometry pair = geometry_of(impact, collml_bulk_density(impact->m_target),
+                                      collml_bulk_density(impact->m_target * impact->mass_ratio));
+    return pair.grazing ? runner_share(&pair) : (1 - xi) * SECOND_SHARE;
 }

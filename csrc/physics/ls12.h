@@ -18,7 +18,6 @@ typedef struct collml_ls12_result {
     double energy_ratio; /* Q_R over Q'*_RD */
     double xi;
     double second; /* second remnant over the impactor's mass */
-    int grazing;   /* the impactor's centre misses the target, eq. 6 */
     int regime;    /* enum collml_ls12_regime */
 } collml_ls12_result;
 
@@ -28,5 +27,9 @@ collml_ls12_result collml_ls12_at_densities(const collml_impact *impact, double 
 
 /* The same with the densities of collml_bulk_density. */
 collml_ls12_result collml_ls12(const collml_impact *impact);
+
+/* The second remnant, in impactor masses, for a largest remnant that another model predicted:
+ * the runner of a grazing impact, else eq. 37. It may exceed the mass that is left. */
+double collml_ls12_second_given_xi(const collml_impact *impact, double xi);
 
 #endif

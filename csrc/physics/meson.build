@@ -1,1 +1,1 @@
-sources += files('ls12.c', 'radius.c')
+sources += files('gabriel.c', 'ls12.c', 'radius.c', 'runner.c')

@@ -1,2 +1,2 @@
-sources += files('laws.c')
-training_headers = files('laws.h')
+sources += files('emulator.c', 'laws.c', 'paper.c')
+training_headers = files('emulator.h', 'laws.h', 'paper.h')

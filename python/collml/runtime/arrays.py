@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from collml.errors import InputError
+from collml.runtime import native
 from collml.runtime.native import ffi, text
 from collml.runtime.outcome import Outcome
 
@@ -59,3 +60,15 @@ def predict_arrays(lib: Any, model: int, *arguments: ArrayLike) -> Outcomes:
         where = f" at index {', '.join(map(str, index))}" if index else ""
         raise InputError(f"{message}; got {value}{where}", index)
     return outcomes_of(records) if shape else Outcome(*records.item())
+
+
+def impact_statuses(impacts: Floats) -> NDArray[np.intc]:
+    """The library's verdict on each row of `collml_impact`: 0, or what is wrong with it."""
+    records = np.empty(len(impacts), OUTCOME_DTYPE)
+    native.lib.collml_predict_batch(
+        native.lib.COLLML_MODEL_MERGE,
+        len(impacts),
+        *map(pointer, np.ascontiguousarray(impacts.T)),
+        pointer(records, "collml_outcome"),
+    )
+    return records["status"]

@@ -16,6 +16,7 @@ class Status(IntEnum):
 
     OK = lib.COLLML_OK
     EXTRAPOLATED = lib.COLLML_EXTRAPOLATED
+    NO_COLLISION = lib.COLLML_NO_COLLISION
 
 
 class Regime(IntEnum):

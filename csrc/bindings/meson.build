@@ -1,0 +1,1 @@
+sources += files('fortran77.c')

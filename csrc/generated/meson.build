@@ -1,0 +1,1 @@
+sources += files('valencia2019.c')

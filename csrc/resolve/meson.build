@@ -1,0 +1,1 @@
+sources += files('contact.c', 'fragments.c', 'remnants.c')

@@ -1,0 +1,1 @@
+fortran_sources = files('collml.f90', 'collml.inc', 'collml_mercury.for')
