@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from collml.tables.schema import Runs, make_runs
+from collml.tables.sources import table_path
 
 EARTH_MASS_KG = 5.9722e24
 SOLAR_MASS_KG = 1.98847e30
@@ -100,18 +101,24 @@ def read_grid(path: Path) -> Runs:
     )
 
 
-READERS: dict[str, tuple[str, Callable[[Path], Runs]]] = {
-    "valencia2019": ("collisions.csv", read_valencia),
-    "burger2020": ("N-body_dataset.txt", read_burger),
-    "timpe2020": ("12D_LHS10K_TSS_02500.csv", read_timpe),
-    "grid": ("SPH.table", read_grid),
+READERS: dict[str, Callable[[Path], Runs]] = {
+    "valencia2019": read_valencia,
+    "burger2020": read_burger,
+    "timpe2020": read_timpe,
+    "grid": read_grid,
 }
 
 
 def public_runs(*names: str) -> Runs:
     """The named tables (all four by default), without the reserved rows."""
-    import os
+    tables = [READERS[name](table_path(name)) for name in names or READERS]
+    return pd.concat(tables, ignore_index=True)
 
-    folder = Path(os.environ["COLLML_DATA"])
-    tables = [READERS[name][1](folder / READERS[name][0]) for name in names or READERS]
+
+def reserved_runs() -> Runs:
+    """The independent test set. No model trains on it."""
+    tables = [
+        read_timpe(table_path("timpe2020-reserved")),
+        read_burger(table_path("burger2020"), reserved=True),
+    ]
     return pd.concat(tables, ignore_index=True)

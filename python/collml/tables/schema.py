@@ -1,5 +1,6 @@
 """The one form in which SPH runs reach training and scoring: a DataFrame with `COLUMNS`."""
 
+import hashlib
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -18,6 +19,10 @@ OPTIONAL = ("m_second", "core_largest", "core_second")
 COLUMNS = ("source", "group", *IMPACT_FIELDS, "xi", *OPTIONAL)
 
 
+def xi_of(table: pd.DataFrame) -> "pd.Series[float]":
+    return (table.m_largest / table.m_target - 1) / table.mass_ratio
+
+
 def make_runs(source: str, **columns: Any) -> Runs:
     """Runs from the four inputs, `xi` or `m_largest`, and any other `COLUMNS`.
 
@@ -25,7 +30,7 @@ def make_runs(source: str, **columns: Any) -> Runs:
     """
     runs = pd.DataFrame({name: np.asarray(values) for name, values in columns.items()})
     if "xi" not in runs:
-        runs["xi"] = (runs.m_largest / runs.m_target - 1) / runs.mass_ratio
+        runs["xi"] = xi_of(runs)
     for core in ("core_target", "core_impactor"):
         runs[core] = runs.get(core, DEFAULT_CORE)
     groups = runs.get("group", runs.index)
@@ -47,3 +52,9 @@ def regimes_of(xi: Floats) -> np.typing.NDArray[np.intc]:
     regimes = np.empty(xi.shape, np.intc)
     lib.collml_train_regimes(xi.size, pointer(xi), pointer(regimes, "int"))
     return regimes
+
+
+def checksum(runs: Runs) -> str:
+    """Identifies a set of cleaned rows, whatever their file was called and however ordered."""
+    rows = np.c_[impacts_of(runs), runs.xi.round(6) + 0.0].astype("<f4")
+    return hashlib.sha256(rows[np.lexsort(rows.T)].tobytes()).hexdigest()

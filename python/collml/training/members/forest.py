@@ -20,10 +20,13 @@ def fit_forest(
     return xgboost.train({"nthread": 1, **settings}, rows, trees)
 
 
-def forest_margins(forest: xgboost.Booster, features: ArrayLike) -> NDArray[np.float32]:
-    """The raw sums of leaves, which is what the compiled forest returns."""
+def forest_margins(
+    forest: xgboost.Booster, features: ArrayLike, trees: int = 0
+) -> NDArray[np.float32]:
+    """The raw sums of leaves, as the compiled forest gives them; of the first `trees`, or all."""
+    rows = np.asarray(features, np.float32)
     return np.asarray(
-        forest.inplace_predict(np.asarray(features, np.float32), predict_type="margin")
+        forest.inplace_predict(rows, iteration_range=(0, trees), predict_type="margin")
     )
 
 

@@ -1,0 +1,1 @@
+"""Scores, cross-validation, maps and the choice of new runs."""

@@ -1,0 +1,54 @@
+"""Maps of a model's outcomes over angle and speed."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from matplotlib.colors import LogNorm, Normalize, TwoSlopeNorm
+from matplotlib.figure import Figure
+
+from collml.runtime.arrays import Floats, Outcomes
+
+POINTS = 240
+
+
+def draw_maps(
+    outcomes: Callable[[Floats], Outcomes],
+    m_target: float,
+    mass_ratios: Sequence[float],
+    speeds: tuple[float, float],
+    cores: tuple[float, float],
+) -> Figure:
+    """One row a mass ratio. Hatching marks extrapolated collisions."""
+    angle, speed = np.meshgrid(np.linspace(0, 90, POINTS), np.geomspace(*speeds, POINTS))
+    figure = Figure((16, 0.6 + 2.9 * len(mass_ratios)), layout="constrained")
+    grid = figure.subplots(len(mass_ratios), 5, sharex=True, sharey=True, squeeze=False)
+    for row, ratio in zip(grid, mass_ratios, strict=True):
+        columns = np.broadcast_arrays(m_target, ratio, speed.ravel(), angle.ravel(), *cores)
+        out = outcomes(np.column_stack(columns))
+        panels = {
+            r"accretion efficiency $\xi$": (out.xi, "RdBu", TwoSlopeNorm(0, -2, 1)),
+            r"standard error of $\xi$": (out.xi_sigma, "magma", LogNorm(0.005, 1)),
+            "chance of a runner": (out.p_runner, "viridis", Normalize(0, 1)),
+            "second remnant / impactor": (
+                out.m_second / m_target / ratio,
+                "viridis",
+                Normalize(0, 1),
+            ),
+            "largest remnant's core fraction": (out.core_largest, "cividis", Normalize(0, 1)),
+        }
+        outside = out.status.reshape(angle.shape)
+        for axes, (title, (values, colours, norm)) in zip(row, panels.items(), strict=True):
+            mesh = axes.pcolormesh(
+                angle, speed, values.reshape(angle.shape), cmap=colours, norm=norm, rasterized=True
+            )
+            axes.contourf(angle, speed, outside, [0.5, 1.5], colors="none", hatches=["//"])
+            axes.set(yscale="log", xlim=(0, 90), ylim=speeds)
+            if axes in grid[0]:
+                axes.set_title(title)
+            if axes in grid[-1]:
+                axes.set_xlabel("angle (degrees)")
+                figure.colorbar(mesh, ax=axes, location="bottom")
+        row[0].set_ylabel(f"mass ratio {ratio:g}\nspeed / escape speed")
+    grid[0, 0].yaxis.set_major_formatter("{x:g}")
+    figure.suptitle(f"Target of {m_target:g} Earth masses; hatched: outside the model's data")
+    return figure

@@ -1,0 +1,1 @@
+"""The `default` recipe: a large ensemble, distilled into three small members."""

@@ -1,0 +1,1 @@
+"""The recipes of Valencia et al. 2019."""
