@@ -1,0 +1,1 @@
+"""Valencia, Paracha & Jackson 2019, rebuilt from its table."""
