@@ -1,0 +1,6 @@
+"""Collisions in REBOUND 5: `handler = collml.rebound.attach(sim)`."""
+
+from collml.rebound.events import Event
+from collml.rebound.handler import Handler, attach
+
+__all__ = ["Event", "Handler", "attach"]

@@ -1,0 +1,263 @@
+"""The collision callback."""
+
+import ctypes
+import math
+import os
+import random
+import weakref
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from collml.errors import CollmlError, InputError
+from collml.rebound.events import Event
+from collml.rebound.options import Options, earth_mass_in
+from collml.rebound.particles import column, energy_of, has_test_particles
+from collml.rebound.search import Search, warn_of_light_bodies
+from collml.rebound.state import Ledger, State
+from collml.runtime.bodies import Body, Hit, Units
+from collml.runtime.library import Library, builtin
+from collml.runtime.outcome import Regime, Status
+
+REBOUND_ERROR_STATUS = 1
+
+_attached: "weakref.WeakValueDictionary[int, Handler]" = weakref.WeakValueDictionary()
+
+
+class Handler:
+    """Resolves one simulation's collisions. `events` has those since it was attached."""
+
+    def __init__(
+        self, sim: Any, state: State, options: Options, library: Library, log: Path | None
+    ) -> None:
+        self.sim = sim
+        self.options = options
+        self.events: list[Event] = []
+        self.error: BaseException | None = None  # what stopped the run
+        self._state = state
+        self._library = library
+        self._log = log
+        earlier = _attached.get(id(sim))
+        self._search: Search = earlier._search if earlier else Search(sim)
+
+    @property
+    def collisions(self) -> int:
+        """Of the whole run, across restarts."""
+        return self._state.collisions
+
+    @property
+    def extrapolated_share(self) -> float:
+        """Of those collisions, the share that lay outside the model's data."""
+        return self._state.extrapolated / max(self._state.collisions, 1)
+
+    @property
+    def removed(self) -> Ledger:
+        """The debris that `debris="remove"` has taken out."""
+        return self._state.removed
+
+    def body(self, key: int | str) -> Body:
+        """The particle with this index or name, with its core fraction and spin."""
+        particle = self.sim.particles[key]
+        core, *spin = self._state.bodies.get(particle.name, (self.options.core, 0.0, 0.0, 0.0))
+        radius = particle.r / self._search.factor_of(particle.index)
+        return Body(
+            particle.m, radius, tuple(particle.xyz), tuple(particle.vxyz), core, tuple(spin)
+        )
+
+    def set_body(
+        self, key: int | str, core: float | None = None, spin: tuple[float, ...] | None = None
+    ) -> None:
+        """Give a particle its own iron mass fraction or spin angular momentum."""
+        body = self.body(key)
+        core, spin = body.core if core is None else core, tuple(body.spin if spin is None else spin)
+        if not 0 <= core <= 1 or len(spin) != 3 or not all(map(math.isfinite, spin)):
+            raise InputError(f"core must be from 0 to 1, spin three numbers; got {core}, {spin}")
+        name = self._unique_name(self.sim.particles[key].index)
+        self._state.bodies[name] = [float(value) for value in (core, *spin)]
+        self._state.write(self.sim)
+
+    def _new_name(self) -> str:
+        self._state.names_given += 1
+        return f"collml-{self._state.names_given}"
+
+    def _unique_name(self, index: int) -> str:
+        """Indices shift, so a body is known by its name. One that lacks or shares it gets one."""
+        particle = self.sim.particles[index]
+        name, pointers = particle.name, column(self.sim, "_name").view(np.uint64)
+        if name is None or np.count_nonzero(pointers == pointers[index]) > 1:
+            particle.name = self._new_name() if name is None else f"{name}/{self._new_name()}"
+        return str(particle.name)
+
+    def __call__(self, _pointer: Any, collision: Any) -> int:
+        """REBOUND ignores an exception from a callback, so it is turned into REBOUND's error."""
+        try:
+            return 0 if self.sim._status > 0 and self.error else self._collide(collision)
+        except BaseException as error:
+            from rebound import clibrebound
+
+            self.error = error
+            message = (
+                f"collml stopped the run at t = {self.sim.t}, particles {collision.p1} and "
+                f"{collision.p2}: {error}"
+            )
+            clibrebound.reb_simulation_error(
+                ctypes.byref(self.sim), message.encode("ascii", "replace")[:900]
+            )
+            self.sim._status = REBOUND_ERROR_STATUS
+            return 0
+
+    def _collide(self, collision: Any) -> int:
+        """Returns REBOUND's mask of the particles to remove."""
+        self._search.prepare()
+        listed = [collision.p1, collision.p2]
+        if min(listed) >= self.sim.N_active:  # test particles do not see each other
+            return 0
+        hit, model = self._resolve(listed)
+        if hit.status == Status.NO_COLLISION or self._search.is_premature(listed):
+            return 0
+        pair = [listed[hit.target], listed[1 - hit.target]]
+        kept = self._apply(pair, hit, model)
+        return sum(bit for bit, index in zip((1, 2), listed, strict=True) if index not in kept)
+
+    def _resolve(self, listed: list[int]) -> tuple[Hit, str]:
+        sim, options = self.sim, self.options
+        bodies = [self.body(index) for index in listed]
+        model = options.model
+        if max(body.mass for body in bodies) > options.giant_mass * options.earth_mass:
+            model = "merge"
+            reach = sum(body.radius for body in bodies)  # a star often has no radius
+            bodies = [body._replace(radius=body.radius or 1e-9 * reach) for body in bodies]
+        elif min(body.mass for body in bodies) == 0:
+            model = "merge"
+        passive = max(listed) >= sim.N_active and not sim.testparticle_type
+        if passive and sim.particles[max(listed)].m > 0 and sim.integrator.name != b"ias15":
+            raise CollmlError(
+                "this integrator would lose the mass of a test particle; set testparticle_type = 1"
+            )
+        draw = random.Random(f"{options.seed}/{self._state.collisions}").random()
+        hit = self._library.resolve(
+            bodies[0],
+            bodies[1],
+            Units(sim.G, options.earth_mass),
+            model,
+            draw=0.5 if options.seed is None else draw,
+            inflation=options.inflation,
+            radius_exponent=options.radius_exponent,
+            min_mass=self._debris_floor(),
+        )
+        return hit, model
+
+    def _debris_floor(self) -> float:
+        options = self.options
+        if options.debris == "remove":
+            return 0.0
+        if has_test_particles(self.sim) and not self.sim.testparticle_type:
+            return math.inf  # a fragment would be a test particle that pulls on nothing
+        if options.min_fragment_mass is None:
+            masses = column(self.sim, "m") / options.earth_mass
+            solid = masses[(masses > 0) & (masses <= options.giant_mass)]
+            if not solid.size:
+                return math.inf
+            options.min_fragment_mass = float(np.median(solid)) / 10
+        return options.min_fragment_mass * options.earth_mass
+
+    def _apply(self, pair: list[int], hit: Hit, model: str) -> list[int]:
+        """Put the hit into the simulation; `pair` is target, impactor. Returns the slots kept."""
+        sim, state = self.sim, self._state
+        removing = self.options.debris == "remove"
+        fragments = () if removing else self._library.fragment(hit, self.options.max_fragments)
+        remnants, debris = hit.remnants, hit.debris
+        # A lone remnant stays active if either body was.
+        kept = pair[::-1] if len(remnants) == 1 and pair[0] >= sim.N_active else pair
+        kept = kept[: len(remnants)]
+        before = [(self.body(index), index < sim.N_active) for index in pair]
+        after = [(body, index < sim.N_active) for body, index in zip(remnants, kept, strict=True)]
+        after += [(fragment, not has_test_particles(sim)) for fragment in fragments]
+        energy_change = energy_of(sim, after, pair) - energy_of(sim, before, pair)
+        names = [self._unique_name(index) for index in pair]
+        masses = [body.mass for body in remnants] + [0.0, 0.0]
+        event = Event(
+            *(state.collisions, sim.t, names[0], names[1], before[0][0].mass, before[1][0].mass),
+            *(hit.v_ratio, hit.angle_deg, model, Regime(hit.regime).name.lower()),
+            *(hit.status == Status.EXTRAPOLATED, hit.xi, hit.xi_sigma, hit.p_runner),
+            *(masses[0], masses[1], debris.mass, len(fragments), energy_change),
+        )
+        if self._log:  # the last step that can fail, so it precedes every change
+            event.append_to(self._log)
+
+        for name in names:
+            state.bodies.pop(name, None)
+        for index, name, remnant in zip(kept, names, remnants, strict=False):
+            self._place(sim.particles[index], name, remnant, self._search.factor_of(index))
+        for fragment in fragments:
+            particle = sim._particles._type_()
+            self._place(particle, self._new_name(), fragment, self._search.factor)
+            sim.add(particle)
+        if removing:
+            state.removed.mass += debris.mass
+            state.removed.iron += debris.mass * debris.core
+        sim.energy_offset -= energy_change
+        state.collisions += 1
+        state.extrapolated += event.extrapolated
+        state.write(sim)
+        self.events.append(event)
+        return kept
+
+    def _place(self, particle: Any, name: str, body: Body, widening: float) -> None:
+        particle.m, particle.r = body.mass, body.radius * widening
+        particle.xyz, particle.vxyz, particle.name = body.pos, body.vel, name
+        self._state.bodies[name] = [body.core, *body.spin]
+
+
+def attach(
+    sim: Any,
+    units: str | Units | None = None,
+    *,
+    library: Library = builtin,
+    log: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> Handler:
+    """Let collml resolve the collisions of a `rebound.Simulation`.
+
+    `units` is needed when `sim.units` is not set. `log` is a file that gets a line of JSON for
+    each event. `options` are the fields of `Options`; a reloaded simulation remembers its own.
+    """
+    import rebound
+
+    if not rebound.__version__.startswith("5."):
+        raise CollmlError(f"collml needs REBOUND 5; this is REBOUND {rebound.__version__}")
+    state = State.read(sim)
+    earth_mass = earth_mass_in(sim, units) or state.options.get("earth_mass")
+    if earth_mass is None:
+        raise InputError(
+            'units are unknown: set sim.units, or pass units="au_g1" (solar masses, au, G = 1) '
+            "or another that collml.resolve takes"
+        )
+    chosen = Options(**state.options | options | {"earth_mass": earth_mass})
+    # A trial collision has the library check the options now, not weeks into the run.
+    trial = Body(earth_mass, 1, (0, 0, 0), (0, 0, 0), chosen.core)
+    library.resolve(
+        trial,
+        trial._replace(pos=(2, 0, 0)),
+        Units(sim.G, earth_mass),
+        chosen.model,
+        inflation=chosen.inflation,
+        radius_exponent=chosen.radius_exponent,
+    )
+    fingerprint = library.fingerprint(chosen.model)
+    if state.collisions and state.fingerprint != fingerprint and "model" not in options:
+        raise CollmlError(
+            f"this run used model {state.fingerprint}, and {chosen.model} is now {fingerprint}; "
+            f"pass the same library, or model={chosen.model!r} to go on with the new one"
+        )
+    state.options, state.fingerprint = vars(chosen), fingerprint
+    handler = Handler(sim, state, chosen, library, Path(log).absolute() if log else None)
+    handler._search.prepare()
+    warn_of_light_bodies(sim, earth_mass)
+    if log:
+        Path(log).open("a").close()
+    state.write(sim)
+    sim.track_energy_offset = 1
+    sim.collision_resolve = _attached[id(sim)] = handler
+    return handler
