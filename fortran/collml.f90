@@ -3,6 +3,7 @@
 module collml
   use, intrinsic :: iso_c_binding, only: c_double, c_int, c_loc, c_null_ptr, c_ptr, c_size_t
   implicit none
+  public
 
   private :: c_double, c_int, c_loc, c_null_ptr, c_ptr, c_size_t
   private :: predict_xi, predict_outcome, predict_xi_array, predict_outcome_array
@@ -96,8 +97,8 @@ module collml
   end interface collml_predict
 
   interface
-    integer(c_int) function collml_c_predict(model, m_target, mass_ratio, v_ratio, angle_deg, &
-                                      core_target, core_impactor, out) &
+    integer(c_int) function collml_c_predict( &
+      model, m_target, mass_ratio, v_ratio, angle_deg, core_target, core_impactor, out) &
       bind(c, name="collml_predict_with")
       import :: c_double, c_int, collml_outcome
       implicit none
@@ -106,8 +107,8 @@ module collml
       type(collml_outcome), intent(out) :: out
     end function collml_c_predict
 
-    integer(c_int) function collml_c_committed(model, m_target, mass_ratio, v_ratio, angle_deg, &
-                                        core_target, core_impactor, draw, out) &
+    integer(c_int) function collml_c_committed( &
+      model, m_target, mass_ratio, v_ratio, angle_deg, core_target, core_impactor, draw, out) &
       bind(c, name="collml_predict_committed")
       import :: c_double, c_int, collml_outcome
       implicit none
@@ -117,8 +118,8 @@ module collml
       type(collml_outcome), intent(out) :: out
     end function collml_c_committed
 
-    integer(c_int) function collml_c_batch(model, count, m_target, mass_ratio, v_ratio, angle_deg, &
-                                    core_target, core_impactor, out) &
+    integer(c_int) function collml_c_batch( &
+      model, count, m_target, mass_ratio, v_ratio, angle_deg, core_target, core_impactor, out) &
       bind(c, name="collml_predict_batch")
       import :: c_double, c_int, c_ptr, c_size_t, collml_outcome
       implicit none
@@ -130,14 +131,16 @@ module collml
       type(collml_outcome), intent(out) :: out(count)
     end function collml_c_batch
 
-    integer(c_int) function collml_c_settings_init(units, settings) bind(c, name="collml_settings_init")
+    integer(c_int) function collml_c_settings_init(units, settings) &
+      bind(c, name="collml_settings_init")
       import :: c_int, collml_settings
       implicit none
       integer(c_int), value :: units
       type(collml_settings), intent(out) :: settings
     end function collml_c_settings_init
 
-    integer(c_int) function collml_c_resolve(settings, a, b, draw, hit) bind(c, name="collml_resolve")
+    integer(c_int) function collml_c_resolve(settings, a, b, draw, hit) &
+      bind(c, name="collml_resolve")
       import :: c_double, c_int, collml_body, collml_hit, collml_settings
       implicit none
       type(collml_settings), intent(in) :: settings
@@ -220,7 +223,7 @@ contains
   type(collml_outcome) function failed(status)
     integer(c_int), intent(in) :: status
     real(c_double), parameter :: zero = 0
-    failed%status = collml_c_predict(COLLML_MODEL_COUNT, zero, zero, zero, zero, zero, zero, failed)
+    failed%status = collml_c_predict(-1_c_int, zero, zero, zero, zero, zero, zero, failed)
     failed%status = status
   end function failed
 
@@ -235,11 +238,13 @@ contains
     integer(c_int) :: status
     cores = [real_or(core_target, COLLML_DEFAULT_CORE), real_or(core_impactor, COLLML_DEFAULT_CORE)]
     if (present(draw)) then
-      status = collml_c_committed(model_or_default(model), m_target, mass_ratio, v_ratio, angle_deg, &
-                           cores(1), cores(2), draw, out)
+      status = collml_c_committed( &
+        model_or_default(model), m_target, mass_ratio, v_ratio, angle_deg, &
+        cores(1), cores(2), draw, out)
     else
-      status = collml_c_predict(model_or_default(model), m_target, mass_ratio, v_ratio, angle_deg, &
-                         cores(1), cores(2), out)
+      status = collml_c_predict( &
+        model_or_default(model), m_target, mass_ratio, v_ratio, angle_deg, &
+        cores(1), cores(2), out)
     end if
   end subroutine predict_outcome
 
@@ -251,9 +256,10 @@ contains
     integer(c_int), intent(in), optional :: model
     real(c_double), intent(in), optional :: core_target, core_impactor
     type(collml_outcome) :: out
-    ierr = collml_c_predict(model_or_default(model), m_target, mass_ratio, v_ratio, angle_deg, &
-                     real_or(core_target, COLLML_DEFAULT_CORE), &
-                     real_or(core_impactor, COLLML_DEFAULT_CORE), out)
+    ierr = collml_c_predict( &
+        model_or_default(model), m_target, mass_ratio, v_ratio, angle_deg, &
+        real_or(core_target, COLLML_DEFAULT_CORE), &
+        real_or(core_impactor, COLLML_DEFAULT_CORE), out)
     xi = out%xi
     xi_sigma = out%xi_sigma
   end subroutine predict_xi
@@ -279,8 +285,9 @@ contains
     cores = c_null_ptr
     if (present(core_target)) cores(1) = c_loc(core_target)
     if (present(core_impactor)) cores(2) = c_loc(core_impactor)
-    status = collml_c_batch(model_or_default(model), sizes(1), m_target, mass_ratio, v_ratio, angle_deg, &
-                     cores(1), cores(2), out)
+    status = collml_c_batch( &
+        model_or_default(model), sizes(1), m_target, mass_ratio, v_ratio, angle_deg, &
+        cores(1), cores(2), out)
   end subroutine predict_outcome_array
 
   subroutine predict_xi_array(m_target, mass_ratio, v_ratio, angle_deg, xi, xi_sigma, ierr, &

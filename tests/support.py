@@ -53,7 +53,7 @@ def build_program(folder, source, *flags, compiler=None, module=False):
     """Compile against the installed package, as the docs say to."""
     fortran = Path(source).suffix != ".c"
     compiler = compiler or ("gfortran" if fortran else "cc")
-    need(compiler)
+    need(compiler, compiler.replace("-new", ""))
     strict = {"gfortran": FORTRAN_FLAGS, "cc": C_FLAGS}.get(compiler, [])
     sources = [*(config("--fortran-module") if module else []), source]
     program = folder / Path(source).stem

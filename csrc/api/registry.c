@@ -6,7 +6,7 @@ static const struct {
     const char *name;
     const collml_model_entry *entry;
 } models[COLLML_MODEL_COUNT] = {
-    [COLLML_MODEL_DEFAULT] = {"default", &collml_model_valencia2019},
+    [COLLML_MODEL_DEFAULT] = {"default", &collml_model_default},
     [COLLML_MODEL_VALENCIA2019] = {"valencia2019", &collml_model_valencia2019},
     [COLLML_MODEL_LS12] = {"ls12", &collml_model_ls12},
     [COLLML_MODEL_GABRIEL_REFIT] = {"gabriel_refit", &collml_model_gabriel_refit},

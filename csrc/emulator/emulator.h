@@ -58,9 +58,8 @@ typedef struct collml_emulator_model {
     float middle_layers[2][COLLML_WIDTH + 1][COLLML_WIDTH];
     float last_layer[COLLML_WIDTH + 1][COLLML_GROUP];
     collml_feature_range range;
-    collml_radial_basis process; /* adds to both COLLML_XI, and gives COLLML_FAMILIARITY */
-    collml_forest *xi_forest;    /* adds to both COLLML_XI */
-    collml_forest *sigma_forest; /* gives COLLML_LOG_SIGMA */
+    collml_radial_basis process; /* gives COLLML_FAMILIARITY */
+    collml_forest *forest;       /* gives COLLML_LOG_SIGMA */
 } collml_emulator_model;
 
 /* Up to COLLML_BLOCK impacts, one a column. */

@@ -66,12 +66,11 @@ INLINE void layer(const float *weights, ptrdiff_t inputs, ptrdiff_t width, int c
 INLINE void evaluate_members(const collml_emulator_model *model, int count, collml_block *block) {
     ALIGNED float hidden[2][COLLML_BLOCK * COLLML_WIDTH];
     ALIGNED float last[COLLML_BLOCK][COLLML_GROUP];
-    float process[COLLML_BLOCK][2];
     const float *held = (const float *)block->held;
     layer((const float *)model->first_layer, COLLML_FEATURES, COLLML_WIDTH, count, held,
           COLLML_BLOCK, 1, hidden[0]);
     for (int i = 0; i < count; i++) {
-        sum_gaussians(&model->process, COLLML_MAX_PLACE, &held[i], COLLML_BLOCK, process[i]);
+        sum_gaussians(&model->process, COLLML_MAX_PLACE, 1, &held[i], COLLML_BLOCK, &block->outputs[COLLML_FAMILIARITY][i]);
     }
     for (int depth = 0; depth < 2; depth++) {
         layer((const float *)model->middle_layers[depth], COLLML_WIDTH, COLLML_WIDTH, count,
@@ -84,17 +83,11 @@ INLINE void evaluate_members(const collml_emulator_model *model, int count, coll
         for (int k = 0; k < COLLML_FEATURES; k++) {
             features[k].fvalue = block->held[k][i];
         }
-        float correction = 0;
-        float log_sigma = 0;
-        model->xi_forest(features, &correction);
-        model->sigma_forest(features, &log_sigma);
+        block->outputs[COLLML_LOG_SIGMA][i] = 0;
+        model->forest(features, &block->outputs[COLLML_LOG_SIGMA][i]);
         for (int k = 0; k < COLLML_NETWORK_OUTPUTS; k++) {
             block->outputs[k][i] = last[i][k];
         }
-        block->outputs[COLLML_XI][i] += correction + process[i][0];
-        block->outputs[COLLML_XI + 1][i] += correction + process[i][0];
-        block->outputs[COLLML_LOG_SIGMA][i] = log_sigma;
-        block->outputs[COLLML_FAMILIARITY][i] = process[i][1];
     }
 }
 

@@ -1,1 +1,1 @@
-sources += files('valencia2019.c')
+sources += files('default.c', 'valencia2019.c')

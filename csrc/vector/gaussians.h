@@ -17,12 +17,11 @@ INLINE float group_sum(const float *values) {
 }
 
 /* Coordinate d is place[d * stride]. */
-INLINE void sum_gaussians(const collml_radial_basis *basis, int dimensions, const float *place,
+INLINE void sum_gaussians(const collml_radial_basis *basis, int dimensions, int output_count, const float *place,
                           ptrdiff_t stride, float *outputs) {
     float sums[2][COLLML_GROUP];
     for (int lane = 0; lane < COLLML_GROUP; lane += LANES) {
-        lanes first = splat(0);
-        lanes second = splat(0);
+        lanes totals[2] = {splat(0), splat(0)};
         for (int index = 0; index < basis->group_count; index++) {
             const collml_basis_group *group = &basis->groups[index];
             lanes exponent = splat(0);
@@ -32,14 +31,17 @@ INLINE void sum_gaussians(const collml_radial_basis *basis, int dimensions, cons
                 exponent = fused(-distance, distance, exponent);
             }
             const lanes gaussian = lanes_exp(exponent);
-            first = fused(gaussian, load(&group->weight[0][lane]), first);
-            second = fused(gaussian, load(&group->weight[1][lane]), second);
+            for (int k = 0; k < output_count; k++) {
+                totals[k] = fused(gaussian, load(&group->weight[k][lane]), totals[k]);
+            }
         }
-        store(&sums[0][lane], first);
-        store(&sums[1][lane], second);
+        for (int k = 0; k < output_count; k++) {
+            store(&sums[k][lane], totals[k]);
+        }
     }
-    outputs[0] = basis->prior[0] + group_sum(sums[0]);
-    outputs[1] = basis->prior[1] + group_sum(sums[1]);
+    for (int k = 0; k < output_count; k++) {
+        outputs[k] = basis->prior[k] + group_sum(sums[k]);
+    }
 }
 
 #endif

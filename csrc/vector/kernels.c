@@ -6,7 +6,7 @@
 #include "emulator/members.h"
 
 static void radial_basis(const collml_radial_basis *basis, const float *place, float *outputs) {
-    sum_gaussians(basis, basis->dimensions, place, 1, outputs);
+    sum_gaussians(basis, basis->dimensions, 2, place, 1, outputs);
 }
 
 static void describe(const collml_feature_range *range, int count, const collml_impact *impacts,

@@ -1,4 +1,4 @@
-/* An exported Gaussian process: two outputs, each a constant plus a weighted sum of Gaussians. */
+/* An exported Gaussian process: one or two outputs, each a constant plus a sum of Gaussians. */
 #ifndef COLLML_VECTOR_RADIAL_BASIS_H
 #define COLLML_VECTOR_RADIAL_BASIS_H
 

@@ -11,7 +11,8 @@ RATIOS = np.geomspace(1e-9, 1, 37)
 @pytest.mark.parametrize("v_ratio", [0, 0.5, 0.9, 1])
 def test_slow_head_on_impacts_merge(v_ratio):
     out = collml.predict(MASSES, RATIOS, v_ratio, 0)
-    assert out.xi.min() > 0.93
+    assert out.xi.min() > 0.8  # the SPH runs lose 9% of the impactor at an Earth mass
+    assert np.median(out.xi) > 0.95
     assert out.p_runner.max() == 0
 
 

@@ -1,6 +1,6 @@
 """Writes predictions as CSV, beside the columns that they came from."""
 
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 import polars as pl
@@ -41,13 +41,9 @@ def _predict_chunk(
     given = {name: chunk.numbers(name) for name in chunk.header.known}
     for name in cores.keys() & given.keys():
         given[name][np.isnan(given[name])] = cores[name]
-    arguments = cores | given
+    arguments: dict[str, Any] = {**cores, **given}
     try:
-        outcomes = library.predict(
-            *(arguments[name] for name in IMPACT_FIELDS[:4]),
-            model,
-            *(arguments[name] for name in IMPACT_FIELDS[4:]),
-        )
+        outcomes: Any = library.predict(model=model, **arguments)
     except InputError as error:
         name, rule = str(error).partition(";")[0].split(maxsplit=1)
         if not error.index or name not in given:

@@ -26,7 +26,8 @@ def check_library(library: Library, model: Model) -> None:
     impacts = probe_impacts(ROWS)
     compiled, expected = library.outcomes(impacts), model.outcomes(impacts)
     m_impactor = impacts[:, 0] * impacts[:, 1]
-    for name, ours, theirs in zip(compiled._fields, compiled, expected, strict=True):
+    for name in compiled._fields:
+        ours, theirs = getattr(compiled, name), getattr(expected, name)
         unit = m_impactor if name.startswith("m_") else 1
         agree = abs(ours - theirs) <= TOLERANCE * (unit + abs(theirs))
         allowed = 0 if name in ("xi", "xi_sigma", "m_largest") else BORDERLINE_SHARE

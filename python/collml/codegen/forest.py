@@ -19,9 +19,9 @@ _PREDICT_BODY = re.compile(
     r"^void predict\(.*?\n  unsigned int tmp;\n(.*?)\s*// Apply postprocessor",
     re.MULTILINE | re.DOTALL,
 )
+# Either form, for missing values that go left or right.
 _MISSING_TEST = re.compile(
-    r"\( ?!\(data\[\d+\]\.missing != -1\) \|\| (.*)\) \{$|\( ?\(data\[\d+\]\.missing != -1\) && (.*)\) \{$",
-    re.MULTILINE,
+    r"\( ?!?\(data\[\d+\]\.missing != -1\) (?:\|\||&&) (.*)\) \{$", re.MULTILINE
 )
 
 
@@ -39,7 +39,7 @@ def forest_source(forest: xgboost.Booster, name: str) -> str:
         if done.returncode:
             raise BuildError(f"tl2cgen could not compile the forest:\n{done.stderr}")
         (body,) = _PREDICT_BODY.findall(Path(folder, "main.c").read_text())
-    body = _MISSING_TEST.sub(r"\1\2 {", body)
+    body = _MISSING_TEST.sub(r"\1 {", body)
     body = re.sub(r"\+= ", "+= (float)", body)
     body = re.sub(r"^ +", "", body, flags=re.MULTILINE)
     head = f"static void {name}(const collml_feature *restrict data, float *restrict result)"

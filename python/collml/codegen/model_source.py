@@ -47,11 +47,10 @@ def _nested(model: Nested) -> tuple[list[str], list[str]]:
 
 def _emulator(model: Emulator) -> tuple[list[str], list[str]]:
     points, process = _basis(model.process)
-    forests = [forest_source(getattr(model, name), name) for name in ("xi_forest", "sigma_forest")]
     limits = initializer([model.range.low, model.range.high])
     first, *middle, last = model.network.layers
-    layers = map(initializer, (first, middle, last))
-    return [*forests, points], [*layers, limits, process, "xi_forest", "sigma_forest"]
+    layers = initializer(first), initializer(middle), initializer(last)
+    return [forest_source(model.forest, "forest"), points], [*layers, limits, process, "forest"]
 
 
 def model_source(bundle: Bundle, slot: str) -> str:

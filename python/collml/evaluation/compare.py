@@ -55,7 +55,7 @@ def _fitted_to(bundle: Bundle) -> dict[str, str]:
 def compare(runs: Runs, candidates: Iterable[Candidate]) -> pd.DataFrame:
     """One row for each subset, regime and model. `basis` says where its scores come from."""
     candidates = list(candidates)
-    rows = []
+    rows: list[dict[str, object]] = []
     for _, table in runs.groupby("source", sort=False):
         names = [name for name, _ in subsets(table)]
         for candidate in candidates:
@@ -68,8 +68,10 @@ def compare(runs: Runs, candidates: Iterable[Candidate]) -> pd.DataFrame:
                 found, basis = [scores.get(name) for name in names], "unseen rows"
             for subset, regimes in zip(names, found, strict=False):
                 labels = {"subset": subset, "model": candidate.name, "basis": basis}
-                for regime, measures in (regimes or {"all": {"basis": "not scored"}}).items():
-                    rows.append({"regime": regime, **labels, **measures})
+                if regimes is None:
+                    rows.append({**labels, "regime": "all", "basis": "not scored"})
+                for regime, measures in (regimes or {}).items():
+                    rows.append({**labels, "regime": regime, **measures})
     first = ["subset", "regime", "model", "basis", "rows"]
     frame = pd.DataFrame(rows).sort_values(first[:2], kind="stable")
     frame = frame.reindex(columns=[*first, *sorted(set(frame) - set(first))])

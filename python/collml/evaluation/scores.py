@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from collml.runtime.arrays import Outcomes
-from collml.runtime.outcome import Outcome, Regime
+from collml.runtime.outcome import Regime
 from collml.tables.schema import Runs, regimes_of
 
 Measures: TypeAlias = dict[str, float]
@@ -47,12 +47,16 @@ def measure(runs: Runs, outcomes: Outcomes) -> Measures:
     return {"rows": len(runs), **rounded}
 
 
+def _of_rows(outcomes: Outcomes, rows: NDArray[np.bool_]) -> Outcomes:
+    return outcomes._replace(**{name: field[rows] for name, field in outcomes._asdict().items()})
+
+
 def score(runs: Runs, outcomes: Outcomes) -> Scores:
     regimes = regimes_of(runs.xi.to_numpy())
     classes = {"all": regimes >= 0} | {regime.name.lower(): regimes == regime for regime in Regime}
     return {
         subset: {
-            name: measure(runs[rows], Outcome(*(field[rows] for field in outcomes)))
+            name: measure(runs[rows], _of_rows(outcomes, rows))
             for name, in_class in classes.items()
             if (rows := in_subset & in_class).any()
         }

@@ -1,8 +1,8 @@
 """Which SPH runs to make next.
 
-A committee of trees says how uncertain xi is at each place, and a Gaussian process how far one run's
-lesson reaches. Runs are chosen one by one for the most uncertainty that they remove over the whole
-region of interest, so each choice lowers the worth of its neighbours.
+A committee of trees says how uncertain xi is at each place, and a Gaussian process how far one
+run's lesson reaches. Runs are chosen one by one for the most uncertainty that they remove over the
+whole region of interest, so each choice lowers the worth of its neighbours.
 """
 
 from collections.abc import Mapping

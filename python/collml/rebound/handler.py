@@ -2,9 +2,7 @@
 
 import ctypes
 import math
-import os
 import random
-import weakref
 from pathlib import Path
 from typing import Any
 
@@ -12,24 +10,28 @@ import numpy as np
 
 from collml.errors import CollmlError, InputError
 from collml.rebound.events import Event
-from collml.rebound.options import Options, earth_mass_in
+from collml.rebound.options import Options
 from collml.rebound.particles import column, energy_of, has_test_particles
-from collml.rebound.search import Search, warn_of_light_bodies
+from collml.rebound.search import Search
 from collml.rebound.state import Ledger, State
 from collml.runtime.bodies import Body, Hit, Units
-from collml.runtime.library import Library, builtin
+from collml.runtime.library import Library
 from collml.runtime.outcome import Regime, Status
 
 REBOUND_ERROR_STATUS = 1
-
-_attached: "weakref.WeakValueDictionary[int, Handler]" = weakref.WeakValueDictionary()
 
 
 class Handler:
     """Resolves one simulation's collisions. `events` has those since it was attached."""
 
     def __init__(
-        self, sim: Any, state: State, options: Options, library: Library, log: Path | None
+        self,
+        sim: Any,
+        state: State,
+        options: Options,
+        library: Library,
+        search: Search,
+        log: Path | None,
     ) -> None:
         self.sim = sim
         self.options = options
@@ -38,8 +40,7 @@ class Handler:
         self._state = state
         self._library = library
         self._log = log
-        earlier = _attached.get(id(sim))
-        self._search: Search = earlier._search if earlier else Search(sim)
+        self._search = search
 
     @property
     def collisions(self) -> int:
@@ -178,10 +179,21 @@ class Handler:
         names = [self._unique_name(index) for index in pair]
         masses = [body.mass for body in remnants] + [0.0, 0.0]
         event = Event(
-            *(state.collisions, sim.t, names[0], names[1], before[0][0].mass, before[1][0].mass),
-            *(hit.v_ratio, hit.angle_deg, model, Regime(hit.regime).name.lower()),
-            *(hit.status == Status.EXTRAPOLATED, hit.xi, hit.xi_sigma, hit.p_runner),
-            *(masses[0], masses[1], debris.mass, len(fragments), energy_change),
+            number=state.collisions,
+            time=sim.t,
+            target=names[0],
+            impactor=names[1],
+            m_target=before[0][0].mass,
+            m_impactor=before[1][0].mass,
+            model=model,
+            regime=Regime(hit.regime).name.lower(),
+            extrapolated=hit.status == Status.EXTRAPOLATED,
+            m_largest=masses[0],
+            m_second=masses[1],
+            m_debris=debris.mass,
+            fragments=len(fragments),
+            energy_change=energy_change,
+            **{k: getattr(hit, k) for k in ("v_ratio", "angle_deg", "xi", "xi_sigma", "p_runner")},
         )
         if self._log:  # the last step that can fail, so it precedes every change
             event.append_to(self._log)
@@ -208,56 +220,3 @@ class Handler:
         particle.m, particle.r = body.mass, body.radius * widening
         particle.xyz, particle.vxyz, particle.name = body.pos, body.vel, name
         self._state.bodies[name] = [body.core, *body.spin]
-
-
-def attach(
-    sim: Any,
-    units: str | Units | None = None,
-    *,
-    library: Library = builtin,
-    log: str | os.PathLike[str] | None = None,
-    **options: Any,
-) -> Handler:
-    """Let collml resolve the collisions of a `rebound.Simulation`.
-
-    `units` is needed when `sim.units` is not set. `log` is a file that gets a line of JSON for
-    each event. `options` are the fields of `Options`; a reloaded simulation remembers its own.
-    """
-    import rebound
-
-    if not rebound.__version__.startswith("5."):
-        raise CollmlError(f"collml needs REBOUND 5; this is REBOUND {rebound.__version__}")
-    state = State.read(sim)
-    earth_mass = earth_mass_in(sim, units) or state.options.get("earth_mass")
-    if earth_mass is None:
-        raise InputError(
-            'units are unknown: set sim.units, or pass units="au_g1" (solar masses, au, G = 1) '
-            "or another that collml.resolve takes"
-        )
-    chosen = Options(**state.options | options | {"earth_mass": earth_mass})
-    # A trial collision has the library check the options now, not weeks into the run.
-    trial = Body(earth_mass, 1, (0, 0, 0), (0, 0, 0), chosen.core)
-    library.resolve(
-        trial,
-        trial._replace(pos=(2, 0, 0)),
-        Units(sim.G, earth_mass),
-        chosen.model,
-        inflation=chosen.inflation,
-        radius_exponent=chosen.radius_exponent,
-    )
-    fingerprint = library.fingerprint(chosen.model)
-    if state.collisions and state.fingerprint != fingerprint and "model" not in options:
-        raise CollmlError(
-            f"this run used model {state.fingerprint}, and {chosen.model} is now {fingerprint}; "
-            f"pass the same library, or model={chosen.model!r} to go on with the new one"
-        )
-    state.options, state.fingerprint = vars(chosen), fingerprint
-    handler = Handler(sim, state, chosen, library, Path(log).absolute() if log else None)
-    handler._search.prepare()
-    warn_of_light_bodies(sim, earth_mass)
-    if log:
-        Path(log).open("a").close()
-    state.write(sim)
-    sim.track_energy_offset = 1
-    sim.collision_resolve = _attached[id(sim)] = handler
-    return handler

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from collml.errors import InputError
-from collml.runtime.bodies import PRESETS, Units
-from collml.runtime.native import ffi, lib
+from collml.runtime.bodies import Units, units_of
 
 
 @dataclass
@@ -40,11 +39,7 @@ def earth_mass_in(sim: Any, units: str | Units | None) -> float | None:
     declared = sim.units["mass"] and masses_SI["mearth"] / masses_SI[sim.units["mass"]]
     if units is None:
         return float(declared) if declared else None
-    if not isinstance(units, Units):
-        settings = ffi.new("collml_settings *")
-        if lib.collml_settings_init(PRESETS.get(str(units).lower(), -1), settings) < 0:
-            raise InputError(f"units must be a Units or one of {', '.join(PRESETS)}; got {units!r}")
-        units = Units(settings.G, settings.earth_mass)
+    units = units_of(units)
     if abs(units.G - sim.G) > 0.01 * sim.G:
         raise InputError(f"units has G = {units.G:g}, but the simulation has G = {sim.G:g}")
     if declared and abs(units.earth_mass / declared - 1) > 0.01:

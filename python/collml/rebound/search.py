@@ -2,8 +2,9 @@
 
 TRACE takes long substeps that we cannot shorten, so radii are enlarged for the length of each
 step, and `resolve` decides from the true ones. Between steps, in heartbeats and in archives,
-radii are the true ones. IAS15 does not notice an encounter of light, fast bodies, so its step is cut
-short to end near their closest approach. MERCURIUS has that fault in its substeps, which are beyond reach.
+radii are the true ones. IAS15 does not notice an encounter of light, fast bodies, so its step is
+cut short to end near their closest approach. MERCURIUS has that fault in its substeps, which are
+beyond reach.
 """
 
 import ctypes

@@ -24,6 +24,15 @@ class Units(NamedTuple):
     earth_mass: float
 
 
+def units_of(units: str | Units) -> Units:
+    if isinstance(units, Units):
+        return units
+    settings = ffi.new("collml_settings *")
+    if lib.collml_settings_init(PRESETS.get(str(units).lower(), -1), settings) < 0:
+        raise InputError(f"units must be a Units or one of {', '.join(PRESETS)}; got {units!r}")
+    return Units(settings.G, settings.earth_mass)
+
+
 class Body(NamedTuple):
     """`core` is the iron mass fraction and `spin` an angular momentum."""
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, overload
 
 from collml.errors import BuildError, InputError
 from collml.runtime import native
-from collml.runtime.bodies import PRESETS, Body, Hit, Units, bodies_of, packed
+from collml.runtime.bodies import Body, Hit, Units, bodies_of, packed, units_of
 from collml.runtime.native import ffi, text
 from collml.runtime.outcome import DEFAULT_CORE, Outcome
 
@@ -54,7 +54,7 @@ class Library:
         return text(self.lib.collml_model_fingerprint(self.model_id(model)))
 
     @overload
-    def predict(  # type: ignore[overload-overlap]
+    def predict(
         self,
         m_target: float,
         mass_ratio: float,
@@ -108,15 +108,13 @@ class Library:
 
     def outcomes(self, impacts: Floats, model: str = "default") -> Outcomes:
         """`predict` for an array whose six columns are its numeric arguments."""
-        m_target, mass_ratio, v_ratio, angle_deg, *cores = impacts.T
-        return self.predict(m_target, mass_ratio, v_ratio, angle_deg, model, *cores)
+        from collml.runtime.arrays import predict_arrays
+
+        return predict_arrays(self.lib, self.model_id(model), *impacts.T)
 
     def _new_settings(self, units: str | Units, model: str, *options: float) -> Any:
         settings = ffi.new("collml_settings *")
-        if isinstance(units, Units):
-            settings.G, settings.earth_mass = units
-        elif self.lib.collml_settings_init(PRESETS.get(str(units).lower(), -1), settings) < 0:
-            raise InputError(f"units must be a Units or one of {', '.join(PRESETS)}; got {units!r}")
+        settings.G, settings.earth_mass = units_of(units)
         settings.model = self.model_id(model)
         settings.inflation, settings.radius_exponent, settings.min_mass, settings.confirmed = (
             options

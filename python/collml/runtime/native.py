@@ -3,12 +3,11 @@
 import os
 from typing import Any
 
-from collml.runtime import _ffi  # type: ignore[attr-defined]
+from collml.runtime._ffi import ffi as ffi
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 LIBRARY_FILE = os.path.join("lib", "libcollml.so")
 
-ffi: Any = _ffi.ffi
 lib: Any = ffi.dlopen(os.path.join(PACKAGE, LIBRARY_FILE))
 
 

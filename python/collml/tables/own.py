@@ -85,7 +85,7 @@ def clean(table: pd.DataFrame, name: str, row_word: str = "row") -> Cleaned:
     table = table[kept]
     # Repeats of one set-up must not lie on both sides of a split.
     repeats = "set-up " + table.groupby(list(IMPACT_FIELDS), sort=False).ngroup().astype(str)
-    groups = table.group.fillna("").astype(str)
+    groups = table.group.astype("string").fillna("")
     return Cleaned(make_runs(name, **table.assign(group=groups.mask(groups == "", repeats))), lines)
 
 

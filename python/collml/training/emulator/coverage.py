@@ -8,9 +8,9 @@ from collml.training.members.optimizer import Matrix
 
 # Steps that change an outcome about equally: ln mass, ln mass ratio, ln speed, angle in right
 # angles, and the two core fractions.
-LENGTHS = np.array([2.0, 1.0, 0.35, 0.2, 0.35, 0.6])
+LENGTHS = np.array([1.6, 1.0, 0.35, 0.2, 0.35, 0.6])
 NEIGHBOURS = 3
-NEAR, FAR = 0.9, 2.3  # distances at which familiarity starts to fall, and reaches 0
+NEAR, FAR = 0.6, 1.8  # distances at which familiarity starts to fall, and reaches 0
 
 
 def familiarity(run_places: Matrix, places: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Fits the small, fast members in turn, each to what the ones before it left."""
+"""Fits the three small, fast members."""
 
 import numpy as np
 import xgboost
@@ -6,17 +6,17 @@ import xgboost
 from collml.runtime.arrays import Floats, Outcomes
 from collml.runtime.native import lib
 from collml.training.emulator.coverage import familiarity
-from collml.training.emulator.lessons import Lessons, branch_shares, fit_network, lowest_xi
+from collml.training.emulator.lessons import Lessons, fit_network
 from collml.training.emulator.sampling import Sampler
-from collml.training.emulator.stages import PLACE, XI, FeatureRange
+from collml.training.emulator.stages import PLACE, FeatureRange
 from collml.training.members.forest import fit_forest
 from collml.training.members.network import Network
 from collml.training.members.optimizer import Matrix
 from collml.training.members.radial_basis import RadialBasis
 
-STEPS = 20_000
+STEPS = 15_000
 BASIS_POINTS = 48
-COVERAGE = 0.95
+COVERAGE = 0.963  # a little over 0.95, since the errors that it is fitted to run a little low
 Z_95 = 1.96
 
 
@@ -28,42 +28,21 @@ def fit_student(
     return fit_network(features, lessons, hidden, rng, steps=steps, batch=1024, decay=0.003)
 
 
-def xi_residual(outputs: Matrix, lessons: Lessons) -> Floats:
-    """What an addition to the arcsinh of xi, on both branches, should make up for."""
-    learned = outputs[:, XI].clip(np.arcsinh(lowest_xi(lessons.impacts)), np.arcsinh(1))
-    missing = np.arcsinh(lessons.targets[:, 0]) - learned
-    return np.asarray((missing * branch_shares(lessons.runner)).sum(axis=1), float)
-
-
-def fit_process(
-    sampler: Sampler,
-    features: Matrix,
-    residual: Floats,
-    rng: np.random.Generator,
-    *,
-    quick: bool,
-) -> RadialBasis:
-    """Learns where the runs are, and the smooth part of the residual among them."""
+def fit_process(sampler: Sampler, rng: np.random.Generator, *, quick: bool) -> RadialBasis:
+    """Learns where the runs are. Away from them it falls to its prior, which is 0."""
     describe = FeatureRange.unbounded().features
-    near = slice(min(len(features), 50_000))
-    far = describe(sampler.scatter(2 * near.stop, (0.7, 1.5, 3), rng)[0])
-    places = np.vstack([features[near], far])[:, PLACE].astype(float)
+    impacts, _ = sampler.scatter(10_000 if quick else 150_000, (0.02, 0.3, 0.6, 1.2, 2.5), rng)
+    places = describe(impacts)[:, PLACE].astype(float)
     known = familiarity(describe(sampler.runs.impacts)[:, PLACE], places)
     return RadialBasis.fit(
         places,
-        np.c_[np.r_[residual[near], np.zeros(len(far))], known],
-        prior=np.zeros(2),
+        known[:, None],
+        prior=np.zeros(1),
         seeds=places[known > 0.5][:10_000],
         points=BASIS_POINTS,
         steps=200 if quick else 3000,
         ridge=1.0,
         rng=rng,
-    )
-
-
-def fit_correction(features: Matrix, residual: Floats, weight: Matrix) -> xgboost.Booster:
-    return fit_forest(
-        features, residual, 8, weight, max_depth=4, eta=0.7, min_child_weight=50, base_score=0
     )
 
 
@@ -78,11 +57,11 @@ def fit_sigma(
     return fit_forest(
         features,
         np.log(needed.clip(0.002**2)) / 2,
-        6,
+        8,
         weight / weight.mean(),
         objective="reg:quantileerror",
         quantile_alpha=COVERAGE,
-        max_depth=3,
+        max_depth=4,
         eta=0.6,
         min_child_weight=100,
     )

@@ -55,13 +55,15 @@ class Lessons:
         grazing = FeatureRange.unbounded().features(impacts)[:, lib.COLLML_GRAZING] > -0.1
         guess = np.where(grazing & (xi < 0.6), (0.9 - 2 * abs(xi)).clip(RUNNER_SHARE), 0)
         second = np.where(guessed, guess, second)
-        runner = second >= RUNNER_SHARE
+        # A steep impact that loses much mass may leave a runner or not.
+        unclear = guessed & ~grazing & (xi < 0.6)
+        runner = np.where(unclear, 0.3, second >= RUNNER_SHARE)
         shifts = runs.core_largest - mixed_cores(impacts, xi), runs.core_second - runs.core_impactor
         targets = np.column_stack([xi, second, *shifts])
 
         noise = np.where(runs.source == "burger2020", NOISY_MASS_RATIO / runs.mass_ratio, 0)
         reliability = 1 / (1 + noise**2)
-        certainty = np.where(guessed, GUESS_WEIGHT, 1)
+        certainty = np.select([unclear, guessed], [GUESS_WEIGHT / 20, GUESS_WEIGHT], 1)
         sureness = [np.ones(len(xi)), certainty, np.ones(len(xi)), (3 * second).clip(0, 1)]
         measured = ~np.isnan(targets) * np.column_stack(sureness)
         weights = measured * reliability[:, None] ** np.array([1, 1, 0, 0])
@@ -78,7 +80,7 @@ class Lessons:
 
 
 def branch_shares(runner: Any) -> Matrix:
-    return np.column_stack([1 - runner, runner]).astype(np.float32)
+    return np.asarray(np.column_stack([1 - runner, runner]), np.float32)
 
 
 def chance_of(gate: Matrix) -> Matrix:
@@ -93,7 +95,7 @@ def branches_of(outputs: Matrix) -> Matrix:
 
 
 def lowest_xi(impacts: Floats) -> Matrix:
-    return (-1 / impacts[:, 1:2].clip(1e-15)).astype(np.float32)
+    return np.asarray(-1 / impacts[:, 1:2].clip(1e-15), np.float32)
 
 
 def loss_gradient(outputs: Matrix, lessons: Lessons) -> Matrix:
@@ -128,7 +130,7 @@ def loss_gradient(outputs: Matrix, lessons: Lessons) -> Matrix:
     )
     by_gate = GATE_IMPORTANCE * lessons.gate_weight * (chance - lessons.runner)
     by_gate += by_chance * chance * (1 - chance)
-    return np.column_stack([by_gate, pull.reshape(len(pull), -1)]) / np.float32(len(pull))
+    return np.asarray(np.column_stack([by_gate, pull.reshape(len(pull), -1)]) / len(pull))
 
 
 def fit_network(

@@ -1,4 +1,4 @@
-"""The shipped form of the `default` recipe: a network, a Gaussian process and two forests."""
+"""The shipped form of the `default` recipe: a network, a Gaussian process and a forest."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -12,7 +12,7 @@ from collml.tables.schema import Runs
 from collml.training.emulator import fitting
 from collml.training.emulator.lessons import Lessons
 from collml.training.emulator.sampling import Sampler
-from collml.training.emulator.stages import PLACE, XI, FeatureRange
+from collml.training.emulator.stages import PLACE, FeatureRange
 from collml.training.emulator.teacher import Teacher
 from collml.training.members.forest import forest_from_json, forest_margins, forest_to_json
 from collml.training.members.network import Network
@@ -25,65 +25,46 @@ SAMPLE_WIDTHS = (0.02, 0.05, 0.1, 0.4)
 FULL_EFFORT_ROWS = 9000  # a smaller table has less to teach
 
 
+def _outputs(network: Network, process: RadialBasis, features: Matrix, log_sigma: Any) -> Matrix:
+    outputs = np.empty((len(features), lib.COLLML_OUTPUTS), np.float32)
+    outputs[:, : lib.COLLML_NETWORK_OUTPUTS] = network.predict(features)
+    outputs[:, lib.COLLML_LOG_SIGMA] = log_sigma
+    outputs[:, lib.COLLML_FAMILIARITY] = process.predict(features[:, PLACE])[:, 0]
+    return outputs
+
+
 @dataclass
 class Emulator:
     """`collml_emulator_model` of csrc/emulator/emulator.h."""
 
     range: FeatureRange
-    network: Network
-    process: RadialBasis
-    xi_forest: xgboost.Booster
-    sigma_forest: xgboost.Booster
+    network: Network  # both branches and the chance of each
+    process: RadialBasis  # how near the runs an impact is: the status, and the law's weight
+    forest: xgboost.Booster  # the error within a branch
 
     @classmethod
     def fit(cls, runs: Runs, seed: int = 0, *, quick: bool = False) -> Self:
         rng = np.random.default_rng(seed)
         lessons = Lessons.of_runs(runs)
         teacher = Teacher.fit(runs, lessons, rng, quick=quick)
-        return cls.distil(teacher, runs, lessons, rng, quick=quick)
-
-    @classmethod
-    def distil(
-        cls,
-        teacher: Teacher,
-        runs: Runs,
-        lessons: Lessons,
-        rng: np.random.Generator,
-        *,
-        quick: bool,
-    ) -> Self:
         sampler = Sampler.of(runs, lessons)
         limits = FeatureRange.of(FeatureRange.unbounded().features(sampler.runs.impacts))
         effort = np.sqrt(min(len(runs) / FULL_EFFORT_ROWS, 1)) / (30 if quick else 1)
         count = max(int(SAMPLES * effort), 5000)
         taught = teacher.teach(*sampler.scatter(count, SAMPLE_WIDTHS, rng))
-        features = limits.features(taught.impacts)
+        network = fitting.fit_student(limits.features(taught.impacts), taught, rng, effort)
+        process = fitting.fit_process(sampler, rng, quick=quick)
 
-        network = fitting.fit_student(features, taught, rng, effort)
-        residual = fitting.xi_residual(network.predict(features), taught)
-        process = fitting.fit_process(sampler, features, residual, rng, quick=quick)
-        residual -= process.predict(features[:, PLACE])[:, 0]
-        xi_forest = fitting.fit_correction(features, residual, taught.reliability)
-        model = cls(limits, network, process, xi_forest, sigma_forest=xi_forest)
-
-        outputs = model.member_outputs(lessons.impacts)
-        outputs[:, lib.COLLML_LOG_SIGMA] = -np.inf
-        fitted = limits.assemble(lessons.impacts, outputs)
+        features = limits.features(lessons.impacts)
+        fitted = limits.assemble(lessons.impacts, _outputs(network, process, features, -np.inf))
         error = fitted.xi + teacher.optimism - runs.xi.to_numpy()
         # Small tables count for more than their rows, so that each is covered.
         weight = runs.groupby("source").xi.transform("size").to_numpy() ** -0.5
-        features = limits.features(lessons.impacts)
-        model.sigma_forest = fitting.fit_sigma(features, error, fitted, weight)
-        return model
+        return cls(limits, network, process, fitting.fit_sigma(features, error, fitted, weight))
 
     def member_outputs(self, impacts: Floats) -> Matrix:
         features = self.range.features(impacts)
-        outputs = np.empty((len(impacts), lib.COLLML_OUTPUTS), np.float32)
-        outputs[:, : lib.COLLML_NETWORK_OUTPUTS] = self.network.predict(features)
-        correction, outputs[:, lib.COLLML_FAMILIARITY] = self.process.predict(features[:, PLACE]).T
-        outputs[:, XI] += (correction + forest_margins(self.xi_forest, features))[:, None]
-        outputs[:, lib.COLLML_LOG_SIGMA] = forest_margins(self.sigma_forest, features)
-        return outputs
+        return _outputs(self.network, self.process, features, forest_margins(self.forest, features))
 
     def outcomes(self, impacts: Floats) -> Outcomes:
         return self.range.assemble(impacts, self.member_outputs(impacts))
@@ -93,8 +74,7 @@ class Emulator:
             "range": [to_stored(self.range.low), to_stored(self.range.high)],
             "network": [to_stored(layer) for layer in self.network.layers],
             "process": self.process.to_parameters(),
-            "xi_forest": forest_to_json(self.xi_forest),
-            "sigma_forest": forest_to_json(self.sigma_forest),
+            "forest": forest_to_json(self.forest),
         }
 
     @classmethod
@@ -103,6 +83,5 @@ class Emulator:
             FeatureRange(*map(from_stored, parameters["range"])),
             Network([from_stored(layer) for layer in parameters["network"]]),
             RadialBasis.from_parameters(parameters["process"]),
-            forest_from_json(parameters["xi_forest"]),
-            forest_from_json(parameters["sigma_forest"]),
+            forest_from_json(parameters["forest"]),
         )

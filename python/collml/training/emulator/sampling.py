@@ -16,7 +16,7 @@ RELIABLE = 0.05  # runs less reliable than this do not extend the model's range
 TABLE_WEIGHTS = {"valencia2019": 1.4, "grid": 0.1}
 # For a table with one composition, so that the members cannot tell it by its round numbers:
 # ln mass, ln mass ratio and the core fractions.
-BLUR = np.array([0.15, 0.04, 0, 0, 0.04, 0.04])
+BLUR = np.array([0.45, 0.1, 0, 0, 0.05, 0.05])
 
 
 @dataclass
@@ -35,7 +35,7 @@ class Sampler:
     def scatter(
         self, count: int, widths: tuple[float, ...], rng: np.random.Generator
     ) -> tuple[Floats, Lessons]:
-        """Impacts within the runs' range, and the run that each lies near. Widths are in LENGTHS."""
+        """Impacts in the runs' range, and the run that each lies near. Widths are in LENGTHS."""
         rows = rng.choice(len(self.odds), count, p=self.odds)
         centres = self.runs.impacts[rows]
         spread = np.hypot(rng.choice(widths, (count, 1)) * LENGTHS, self.blur[rows])

@@ -12,7 +12,6 @@ from collml.training.members.optimizer import Matrix
 # Columns of the members' outputs (enum collml_emulator_output).
 GATE = lib.COLLML_GATE
 BRANCHES = slice(lib.COLLML_XI, lib.COLLML_NETWORK_OUTPUTS)
-XI = slice(lib.COLLML_XI, lib.COLLML_SECOND)
 PLACE = slice(lib.COLLML_MAX_PLACE)  # of the features
 
 

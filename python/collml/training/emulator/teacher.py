@@ -78,7 +78,7 @@ class Teacher:
         )
 
     def teach(self, impacts: Floats, like: Lessons) -> Lessons:
-        """Answers at `impacts`, each for the table of a run, and with its weight for each quantity."""
+        """Answers at `impacts`, each for the table and the measured quantities of a run."""
         inputs = _inputs(impacts, like.table, self.table_count)
         chance, branches = mean_answer(self.networks, inputs, impacts)
         shares = branch_shares(chance)
@@ -86,5 +86,12 @@ class Teacher:
         weights = (shares + 0.1 * np.sqrt(shares))[:, None] * like.measured.clip(0.03)[:, :, None]
         ones = np.ones(len(impacts))
         return Lessons.single_precision(
-            impacts, like.table, chance, branches, like.measured, weights, ones, GATE_WEIGHT * ones
+            impacts,
+            like.table,
+            chance,
+            branches,
+            like.measured,
+            weights,
+            ones,
+            GATE_WEIGHT * np.sqrt(like.measured[:, 1]),
         )

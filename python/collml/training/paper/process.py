@@ -23,7 +23,7 @@ SHORTEST_LENGTH = 0.15
 
 def places_of(impacts: Floats) -> Floats:
     """The process's inputs before scaling: ln(mass), mass ratio, speed and angle."""
-    return np.c_[np.log(impacts[:, 0]), impacts[:, 1:4]]
+    return np.column_stack([np.log(impacts[:, 0]), impacts[:, 1:4]])
 
 
 @dataclass

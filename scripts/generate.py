@@ -1,4 +1,3 @@
-#!/usr/bin/env python3
 """Rebuild csrc/generated from the bundles in models/. Needs collml[train] installed."""
 
 from pathlib import Path

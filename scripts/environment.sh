@@ -1,0 +1,19 @@
+# Sourced by the other scripts: installs this checkout, with the given extras, into .venv.
+# shellcheck shell=bash
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+
+install_collml() {
+    if ! command -v "${CC:-cc}" >/dev/null; then
+        echo "collml needs a C compiler: apt install gcc, or dnf install gcc" >&2
+        exit 1
+    fi
+    [ -x "$root/.venv/bin/pip" ] || "${PYTHON:-python3}" -m venv "$root/.venv"
+    PATH=$root/.venv/bin:$PATH
+    echo "Installing collml into .venv ..."
+    pip install --quiet --disable-pip-version-check "$root$1"
+}
+
+note_missing_gfortran() {
+    command -v gfortran >/dev/null && return 1
+    echo "Skipping Fortran. To get it: apt install gfortran, or dnf install gcc-gfortran."
+}

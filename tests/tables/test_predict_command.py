@@ -1,0 +1,117 @@
+import csv
+import io
+
+import collml
+import pytest
+from collml.cli.csv_output import predict_table
+from collml.cli.main import main
+from collml.errors import TableError
+from collml.runtime.library import builtin
+from collml.tables import reader
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from support import run
+
+HEADER = "m_target,mass_ratio,v_ratio,angle_deg\n"
+CLEAN = HEADER + "0.01,0.5,2.25,45\n1,0.2,1.1,10\n"
+VARIANTS = {
+    "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "aligned spaces": " " + CLEAN.replace(",45", "\t45 ").replace(",", "   "),
+    "byte-order mark and CRLF": "\ufeff" + CLEAN.replace("\n", "\r\n"),
+    "title, comments, empty rows": 'Runs, "May\n\n# a\n'
+    + CLEAN.replace("45\n", '45\n,,,\n # b,"\n\n'),
+    "commented header": "# " + CLEAN,
+    "letter case": CLEAN.upper(),
+    "quotes and padding": CLEAN.replace("0.5,", ' "0.5", ').replace(",45", ", 45 "),
+    "Fortran exponents": CLEAN.replace("0.01", "1.0D-02").replace("45", "+4.5d1"),
+    "the paper's names": CLEAN.replace(
+        HEADER, "Target Mass,Impactor Mass/Target Mass,Impact Velocity,Impact Angle\n"
+    ),
+    "the paper's names, aligned": CLEAN.replace(
+        HEADER, "Target Mass,Impactor Mass/Target Mass,Impact Velocity,Impact Angle\n"
+    ).replace(",", "   "),
+    "a separator ends each line": CLEAN.replace("\n", ",\n"),
+}
+
+
+@pytest.fixture(scope="module")
+def predict(tmp_path_factory):
+    path = tmp_path_factory.mktemp("tables") / "table.csv"
+
+    def predict(content):
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        cores = {"core_target": 0.3, "core_impactor": 0.3}
+        predict_table(str(path), out := io.BytesIO(), builtin, "default", cores)
+        return list(csv.DictReader(io.StringIO(out.getvalue().decode(), newline="")))
+
+    return predict
+
+
+@pytest.mark.parametrize("name", VARIANTS)
+def test_a_variant_reads_as_the_clean_file(predict, name):
+    clean = predict(CLEAN)
+    assert float(clean[0]["xi"]) == collml.predict(0.01, 0.5, 2.25, 45).xi
+    assert [{key: row[key] for key in clean[0]} for row in predict(VARIANTS[name])] == clean
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (HEADER + "1,0.5,fast,3\n", "line 2, column v_ratio: 'fast' is not a number"),
+        (HEADER + "\n1,2,2,3\n", "line 3, column mass_ratio: must be above 0 and at most 1"),
+        (HEADER + "1,0.5,,3\n", "line 2, column v_ratio: must be finite.*got ''"),
+        (HEADER + "1,0.5,2\n", "line 2: 3 cells under a header of 4"),
+        (HEADER + "1,0,5,2,3\n", "line 2: 5 cells"),
+        (HEADER + '1,0.5,"1,500",3\n', "decimal or a thousands comma"),
+        (HEADER + '1,0.5,2,"3\n1,1,1,1\n', "line 2: .*quote"),
+        ("id," + HEADER + "#1,1,0.5,2,3\n", "line 2, column id: this may be a comment or a row"),
+        ("m_target,mass_ratio,speed,angle_deg\n", "line 1: the header has no column v_ratio"),
+        ("M_TARGET," + HEADER, "two columns are m_target"),
+        ("1,0.5,2,3\n", "no header"),
+        ("", "no header"),
+        (CLEAN.encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_a_fault_is_placed_and_named(predict, content, message):
+    with pytest.raises(TableError, match=message):
+        predict(content)
+
+
+def test_columns_in_any_order_with_cores_and_text(predict):
+    (row,) = predict(
+        "id,angle_deg,xi,v_ratio,core_target,core_impactor,mass_ratio,m_target,note\n"
+        "007,45,-0.50,2,0.6,,0.5,0.1,=1+1\n"
+    )
+    assert (row["id"], row["input_xi"], row["note"]) == ("007", "-0.50", "'=1+1")
+    assert float(row["xi"]) == collml.predict(0.1, 0.5, 2, 45, core_target=0.6).xi
+
+
+@settings(max_examples=60)
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\r\0")).map("a".__add__))
+def test_any_text_passes_through(predict, note):
+    quoted = note.replace('"', '""')
+    assert predict(f'{HEADER.strip()},note\n1,1,1,1,"{quoted}"\n')[0]["note"] == note
+
+
+def test_chunks_join_up(predict, monkeypatch):
+    content = HEADER + "".join(f"0.1,0.5,2,{angle}\n" for angle in range(90))
+    whole = predict(content)
+    monkeypatch.setattr(reader, "CHUNK_ROWS", 7)
+    assert predict(content) == whole
+    assert predict(HEADER) == []
+
+
+def test_standard_input():
+    lines = run("collml", "predict", "-", input=CLEAN).stdout.splitlines()
+    assert lines[0] == f"{HEADER.strip()},{','.join(collml.Outcome._fields)}"
+    assert len(lines) == 3
+
+
+def test_a_failure_leaves_the_earlier_output(tmp_path, capsys):
+    (tmp_path / "bad.csv").write_text(CLEAN + "1,1,1,999\n")
+    (out := tmp_path / "out.csv").write_text("earlier")
+    assert main(["predict", str(tmp_path / "bad.csv"), "--out", str(out)]) == 1
+    assert "line 4, column angle_deg" in capsys.readouterr().err
+    assert out.read_text() == "earlier"
+    assert len(list(tmp_path.iterdir())) == 2
