@@ -26,14 +26,10 @@ def main() -> None:
         return np.asarray(np.mean([*members, exact.predict(places_of(rows))[:, 0]], axis=0))
 
     few = impacts[:50]
+    calls = [(*row[:4], "valencia2019") for row in few.tolist()]
     timers = {
         "XGBoost and scikit-learn, one row": timed(lambda: [serve(row[None]) for row in few], 50),
-        "collml, one row": timed(
-            lambda: [
-                collml.predict(m, g, v, a, "valencia2019") for m, g, v, a, _, _ in few.tolist()
-            ],
-            50,
-        ),
+        "collml, one row": timed(lambda: [collml.predict(*row) for row in calls], 50),
         "XGBoost and scikit-learn, the table": timed(lambda: serve(impacts), len(impacts)),
         "collml, the table": timed(lambda: builtin.outcomes(impacts, "valencia2019"), len(impacts)),
     }

@@ -70,7 +70,8 @@ INLINE void evaluate_members(const collml_emulator_model *model, int count, coll
     layer((const float *)model->first_layer, COLLML_FEATURES, COLLML_WIDTH, count, held,
           COLLML_BLOCK, 1, hidden[0]);
     for (int i = 0; i < count; i++) {
-        sum_gaussians(&model->process, COLLML_MAX_PLACE, 1, &held[i], COLLML_BLOCK, &block->outputs[COLLML_FAMILIARITY][i]);
+        sum_gaussians(&model->process, COLLML_MAX_PLACE, 1, &held[i], COLLML_BLOCK,
+                      &block->outputs[COLLML_FAMILIARITY][i]);
     }
     for (int depth = 0; depth < 2; depth++) {
         layer((const float *)model->middle_layers[depth], COLLML_WIDTH, COLLML_WIDTH, count,

@@ -17,8 +17,8 @@ INLINE float group_sum(const float *values) {
 }
 
 /* Coordinate d is place[d * stride]. */
-INLINE void sum_gaussians(const collml_radial_basis *basis, int dimensions, int output_count, const float *place,
-                          ptrdiff_t stride, float *outputs) {
+INLINE void sum_gaussians(const collml_radial_basis *basis, int dimensions, int output_count,
+                          const float *place, ptrdiff_t stride, float *outputs) {
     float sums[2][COLLML_GROUP];
     for (int lane = 0; lane < COLLML_GROUP; lane += LANES) {
         lanes totals[2] = {splat(0), splat(0)};

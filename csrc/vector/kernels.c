@@ -1,4 +1,4 @@
-/* The build names the table with COLLML_KERNELS and COLLML_KERNELS_NAME. */
+/* The build names the table with COLLML_KERNELS. */
 #include "vector/kernels.h"
 
 #include "emulator/assemble.h"
@@ -9,23 +9,40 @@ static void radial_basis(const collml_radial_basis *basis, const float *place, f
     sum_gaussians(basis, basis->dimensions, 2, place, 1, outputs);
 }
 
+/* The tests for a lone impact give the compiler a copy of the same code without its loops. */
 static void describe(const collml_feature_range *range, int count, const collml_impact *impacts,
                      collml_block *block) {
-    describe_block(range, count, impacts, block);
+    if (count == 1) {
+        describe_block(range, 1, impacts, block);
+    } else {
+        describe_block(range, count, impacts, block);
+    }
 }
 
 static void assemble(collml_block *block, int count, const collml_impact *impacts, double draw,
                      collml_outcome *out) {
-    assemble_block(block, count, impacts, draw, out);
+    if (count == 1) {
+        assemble_block(block, 1, impacts, draw, out);
+    } else {
+        assemble_block(block, count, impacts, draw, out);
+    }
 }
+
+/* A lone impact fills one lane of the first and last stage, where narrower vectors divide sooner.
+ */
+#if LANES == 16
+#define NARROWER collml_kernels_avx2
+#else
+#define NARROWER COLLML_KERNELS
+#endif
 
 static void emulate(const collml_emulator_model *model, int count, const collml_impact *impacts,
                     double draw, collml_outcome *out) {
     ALIGNED collml_block block;
-    if (count == 1) { /* the same code, which the compiler frees of its loops */
-        describe_block(&model->range, 1, impacts, &block);
+    if (count == 1) {
+        NARROWER.describe(&model->range, 1, impacts, &block);
         evaluate_members(model, 1, &block);
-        assemble_block(&block, 1, impacts, draw, out);
+        NARROWER.assemble(&block, 1, impacts, draw, out);
     } else {
         describe(&model->range, count, impacts, &block);
         evaluate_members(model, count, &block);
@@ -33,5 +50,4 @@ static void emulate(const collml_emulator_model *model, int count, const collml_
     }
 }
 
-const collml_kernels COLLML_KERNELS = {COLLML_KERNELS_NAME, radial_basis, describe, assemble,
-                                       emulate};
+const collml_kernels COLLML_KERNELS = {radial_basis, describe, assemble, emulate};

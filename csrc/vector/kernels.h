@@ -5,7 +5,6 @@
 #include "emulator/emulator.h"
 
 typedef struct collml_kernels {
-    const char *name;
     void (*radial_basis)(const collml_radial_basis *basis, const float *place, float *outputs);
     /* The emulator's first stage, its last stage, and the whole of it. */
     void (*describe)(const collml_feature_range *range, int count, const collml_impact *impacts,

@@ -12,10 +12,7 @@ foreach unit, flags : vector_flags
   parts += static_library(
     'kernels_' + unit,
     'kernels.c',
-    c_args: c_args + flags + [
-      '-DCOLLML_KERNELS=collml_kernels_' + unit,
-      '-DCOLLML_KERNELS_NAME="@0@"'.format(unit),
-    ],
+    c_args: c_args + flags + ['-DCOLLML_KERNELS=collml_kernels_' + unit],
     kwargs: common,
   )
 endforeach

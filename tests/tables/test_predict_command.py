@@ -52,7 +52,7 @@ def predict(tmp_path_factory):
 def test_a_variant_reads_as_the_clean_file(predict, name):
     clean = predict(CLEAN)
     assert float(clean[0]["xi"]) == collml.predict(0.01, 0.5, 2.25, 45).xi
-    assert [{key: row[key] for key in clean[0]} for row in predict(VARIANTS[name])] == clean
+    assert predict(VARIANTS[name]) == clean
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,7 @@ def test_columns_in_any_order_with_cores_and_text(predict):
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\r\0")).map("a".__add__))
 def test_any_text_passes_through(predict, note):
     quoted = note.replace('"', '""')
-    assert predict(f'{HEADER.strip()},note\n1,1,1,1,"{quoted}"\n')[0]["note"] == note
+    assert predict(f'{HEADER.strip()},note\n1,1,1,1,"{quoted}"\n')[0]["note"] == note.rstrip(" ")
 
 
 def test_chunks_join_up(predict, monkeypatch):

@@ -17,6 +17,7 @@ REGIME_NAMES = pl.Series([text(lib.collml_regime_name(regime)) for regime in Reg
 
 def _as_text(cells: pl.Series) -> pl.Series:
     """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
+    cells = cells.str.strip_chars(" ")
     risky = cells.str.contains(r"^\s*[=+\-@]") & ~cells.str.contains(r"^\s*[-+][\d.,eEdD+\-]*\s*$")
     return ("'" + cells).zip_with(risky, cells).replace("", None)
 

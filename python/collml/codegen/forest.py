@@ -23,6 +23,9 @@ _PREDICT_BODY = re.compile(
 _MISSING_TEST = re.compile(
     r"\( ?!?\(data\[\d+\]\.missing != -1\) (?:\|\||&&) (.*)\) \{$", re.MULTILINE
 )
+_LAST_SPLIT = re.compile(
+    r"if \((.*)\) \{\n(result\[\d+\]) \+= (.*);\n\} else \{\n\2 \+= (.*);\n\}", re.MULTILINE
+)
 
 
 def forest_source(forest: xgboost.Booster, name: str) -> str:
@@ -30,7 +33,8 @@ def forest_source(forest: xgboost.Booster, name: str) -> str:
 
     Only the trees of tl2cgen's output are kept, which leaves out its unprefixed exports. Features
     are never missing, so those tests go too, and leaves become single-precision literals, which
-    is how XGBoost adds them.
+    is how XGBoost adds them. The last split of each path becomes a look-up, which cannot be
+    mispredicted.
     """
     with tempfile.TemporaryDirectory() as folder:
         forest.save_model(Path(folder, "forest.json"))
@@ -42,5 +46,6 @@ def forest_source(forest: xgboost.Booster, name: str) -> str:
     body = _MISSING_TEST.sub(r"\1 {", body)
     body = re.sub(r"\+= ", "+= (float)", body)
     body = re.sub(r"^ +", "", body, flags=re.MULTILINE)
+    body = _LAST_SPLIT.sub(r"{static const float leaves[] = {\4, \3};\n\2 += leaves[\1];}", body)
     head = f"static void {name}(const collml_feature *restrict data, float *restrict result)"
     return f"{head} {{\n(void)data;\n{body}\n}}\n"

@@ -63,6 +63,8 @@ def find_header(lines: Iterator[tuple[int, str]], wanted: Iterable[str], table: 
                 known = [name for name in names if name in ours.values()]
                 if twice := {name for name in known if known.count(name) > 1}:
                     raise TableError(f"{table}, line {number}: two columns are {min(twice)}")
+                while not names[-1]:  # a separator at the end of each line
+                    names.pop()
                 return Header(separator, names, known)
             if len(missing) < fewest:
                 fewest = len(missing)
@@ -73,7 +75,6 @@ def find_header(lines: Iterator[tuple[int, str]], wanted: Iterable[str], table: 
 def split_rows(lines: Iterator[tuple[int, str]], header: Header, table: str) -> Iterator[Row]:
     """The rows after the header, without comments and empty rows, each as wide as the header."""
     width = len(header.names)
-    named = max(index for index, name in enumerate(header.names) if name) + 1
     start = 0  # the first line of the row that is being read; a quoted cell may span lines
 
     def uncommented() -> Iterator[str]:
@@ -94,11 +95,11 @@ def split_rows(lines: Iterator[tuple[int, str]], header: Header, table: str) -> 
             if not "".join(cells).strip():
                 continue
             if len(cells) != width:
-                if len(cells) < named or "".join(cells[width:]).strip():
+                if len(cells) < width or "".join(cells[width:]).strip():
                     raise TableError(
-                        f"{table}, line {number}: {len(cells)} cells under a header of {named}"
+                        f"{table}, line {number}: {len(cells)} cells under a header of {width}"
                     )
-                cells = (cells + [""] * width)[:width]
+                del cells[width:]
             yield number, cells
     except csv.Error as error:
         raise TableError(f"{table}, line {start}: {error}; is a quote left open?") from None
@@ -109,6 +110,6 @@ def _could_be_row(comment: str, header: Header) -> bool:
     cells = next(_split([comment], header.separator))
     return (
         header.names[0] not in REQUIRED
-        and len(cells) == len(header.names)
+        and len(cells) >= len(header.names)
         and all(re.match(r"[.\d]", cells[header.names.index(name)]) for name in REQUIRED)
     )
