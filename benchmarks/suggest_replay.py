@@ -45,7 +45,7 @@ def replay(runs: Runs, seed: int, *, guided: bool) -> list[float]:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--replays", type=int, default=20)
+    parser.add_argument("--replays", type=int, default=10)
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()
     runs = public_runs("valencia2019", "burger2020", "timpe2020")

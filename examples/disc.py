@@ -15,12 +15,12 @@ from matplotlib.figure import Figure
 
 EARTH = 3.0034896e-6  # solar masses
 EARTH_RADIUS = 4.26e-5  # au
-INFLATION = 3
+INFLATION = 10
 MODELS = {"merge": "perfect merging", "ls12": "LS12", "default": "collml"}
 
 
-def disc(embryos: int, seed: int) -> Any:
-    """Three Earth masses between 0.1 and 0.2 au, where collisions are fast and frequent."""
+def disc(embryos: int, seed: int, inflation: float = INFLATION) -> Any:
+    """Three Earth masses between 0.1 and 0.13 au, where collisions are fast and frequent."""
     rng = np.random.default_rng(seed)
     sim = rebound.Simulation()
     sim.units = ("au", "yr", "msun")
@@ -29,8 +29,8 @@ def disc(embryos: int, seed: int) -> Any:
     for mass in rng.uniform(1, 5, embryos) / embryos:
         sim.add(
             m=mass * EARTH,
-            r=INFLATION * 1.15 * EARTH_RADIUS * mass ** (1 / 3),
-            a=rng.uniform(0.1, 0.2),
+            r=inflation * 1.15 * EARTH_RADIUS * mass ** (1 / 3),
+            a=rng.uniform(0.1, 0.13),
             e=rng.rayleigh(0.05),
             inc=rng.rayleigh(0.02),
             **dict(zip(("Omega", "omega", "f"), rng.uniform(0, 2 * np.pi, 3), strict=True)),
@@ -73,13 +73,15 @@ def budgets(sim: Any, handler: collml.rebound.Handler) -> Any:
 
 
 def stress(collisions: int) -> None:
-    sim = disc(100, seed=0)
-    handler = collml.rebound.attach(sim, inflation=INFLATION, seed=0, min_fragment_mass=0.002)
+    inflation = 60  # for many collisions in a short time
+    sim = disc(100, seed=0, inflation=inflation)
+    sim.integrator = "ias15"
+    handler = collml.rebound.attach(sim, inflation=inflation, seed=0, min_fragment_mass=0.002)
     before = budgets(sim, handler)
     while handler.collisions < collisions:
-        sim.integrate(sim.t + 1, exact_finish_time=0)
+        sim.integrate(sim.t + 0.01, exact_finish_time=0)
     change = budgets(sim, handler) - before
-    print(f"{handler.collisions} collisions in {sim.t:.0f} years leave {sim.N - 1} bodies")
+    print(f"{handler.collisions} collisions in {sim.t:.1f} years leave {sim.N - 1} bodies")
     print(f"extrapolated: {handler.extrapolated_share:.1%}")
     for name, part in {
         "mass": [0],
@@ -93,8 +95,8 @@ def stress(collisions: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--years", type=float, default=200)
-    parser.add_argument("--seeds", type=int, default=4)
+    parser.add_argument("--years", type=float, default=100)
+    parser.add_argument("--seeds", type=int, default=3)
     parser.add_argument("--out", default="disc.png")
     parser.add_argument("--stress", type=int, metavar="COLLISIONS")
     arguments = parser.parse_args()

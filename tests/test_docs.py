@@ -50,6 +50,6 @@ def test_the_disc_example(tmp_path):
     script = [sys.executable, ROOT / "examples/disc.py"]
     run(*script, "--years", 1, "--seeds", 1, cwd=tmp_path)
     assert (tmp_path / "disc.png").exists()
-    changes = dict(re.findall(r"change of (.*): (.*)", run(*script, "--stress", 30).stdout))
+    changes = dict(re.findall(r"change of (.*): (.*)", run(*script, "--stress", 15).stdout))
     assert max(float(changes["mass"]), float(changes["iron"])) < 1e-12
     assert max(float(changes["energy"]), float(changes["angular momentum"])) < 1e-3

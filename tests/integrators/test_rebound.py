@@ -238,6 +238,14 @@ def test_an_error_stops_the_run_and_changes_nothing(integrator, fault, tmp_path)
     assert (handler.events, handler.error is None) == ([], False)
 
 
+def test_names_that_do_not_match_the_state_are_refused():
+    sim = colliding("ias15")
+    attach(sim).set_body("big", core=0.5)
+    sim.particles["small"].name = "big"
+    with pytest.raises(collml.CollmlError, match="does not match the saved state"):
+        attach(sim)
+
+
 def test_units_are_never_guessed():
     with pytest.raises(collml.InputError, match="units are unknown"):
         collml.rebound.attach(system("ias15"))

@@ -27,7 +27,7 @@ def serial(tmp_path_factory):
 
 
 def test_extreme_calls_under_sanitizers():
-    need("cc", "gcc")
+    need("clang")
     assert "300000 calls" in run(ROOT / "scripts/fuzz", 300_000).stdout
 
 

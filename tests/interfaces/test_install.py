@@ -33,7 +33,7 @@ def test_a_fresh_environment_with_a_space_in_its_path(checkout, tmp_path, way):
     need("gfortran")
     source = f"git+file://{checkout}"
     if way != "git URL":
-        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, checkout)
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, checkout)
         (source,) = tmp_path.glob("*.whl")
     environment = tmp_path / "my env"
     run(sys.executable, "-m", "venv", "--without-pip", environment)

@@ -47,7 +47,8 @@ def draw_maps(
                 axes.set_title(title)
             if axes in grid[-1]:
                 axes.set_xlabel("angle (degrees)")
-                figure.colorbar(mesh, ax=axes, location="bottom")
+                ticks = (-2, -1, 0, 0.5, 1) if axes is row[0] else None
+                figure.colorbar(mesh, ax=axes, location="bottom", ticks=ticks)
         row[0].set_ylabel(f"mass ratio {ratio:g}\nspeed / escape speed")
     grid[0, 0].yaxis.set_major_formatter("{x:g}")
     figure.suptitle(f"Target of {m_target:g} Earth masses; hatched: outside the model's data")

@@ -35,6 +35,7 @@ def attach(
     if not rebound.__version__.startswith("5."):
         raise CollmlError(f"collml needs REBOUND 5; this is REBOUND {rebound.__version__}")
     state = State.read(sim)
+    state.check_names(sim)
     earth_mass = earth_mass_in(sim, units) or state.options.get("earth_mass")
     if earth_mass is None:
         raise InputError(

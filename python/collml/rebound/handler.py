@@ -11,9 +11,9 @@ import numpy as np
 from collml.errors import CollmlError, InputError
 from collml.rebound.events import Event
 from collml.rebound.options import Options
-from collml.rebound.particles import column, energy_of, has_test_particles
+from collml.rebound.particles import column, energy_of, has_test_particles, upsets_trace
 from collml.rebound.search import Search
-from collml.rebound.state import Ledger, State
+from collml.rebound.state import NAME_PREFIX, Ledger, State
 from collml.runtime.bodies import Body, Hit, Units
 from collml.runtime.library import Library
 from collml.runtime.outcome import Regime, Status
@@ -80,7 +80,8 @@ class Handler:
 
     def _new_name(self) -> str:
         self._state.names_given += 1
-        return f"collml-{self._state.names_given}"
+        name = f"{NAME_PREFIX}{self._state.names_given}"
+        return self._new_name() if upsets_trace(name) else name
 
     def _unique_name(self, index: int) -> str:
         """Indices shift, so a body is known by its name. One that lacks or shares it gets one."""

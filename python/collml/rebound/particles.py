@@ -44,3 +44,11 @@ def energy_of(sim: Any, bodies: Sequence[tuple[Body, bool]], without: Sequence[i
             potential = sim.G * np.sum(masses[:index][pulling] / distances)
             energy += body.mass * (0.5 * np.dot(body.vel, body.vel) - potential)
     return float(energy)
+
+
+def upsets_trace(name: str) -> bool:
+    """TRACE looks up "widebinary" at each step, and warns if a lost particle shared its bucket."""
+    from rebound import clibrebound
+
+    hashes = [clibrebound.reb_hash(text.encode()) for text in (name, "widebinary")]
+    return bool((hashes[0] - hashes[1]) % 1024 == 0)

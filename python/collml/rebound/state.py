@@ -6,6 +6,7 @@ particle names. The state is one entry of that list, which no particle bears.
 
 import ctypes
 import json
+from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +14,7 @@ from collml.errors import CollmlError
 
 MARK = b"collml state "
 FORMAT_VERSION = 1
+NAME_PREFIX = "collml-"
 
 
 @dataclass
@@ -45,6 +47,16 @@ class State:
             return cls(**stored | {"removed": Ledger(**stored["removed"])})
         except (ValueError, KeyError, TypeError):
             raise CollmlError("the collml state in this simulation is damaged") from None
+
+    def check_names(self, sim: Any) -> None:
+        """REBOUND restores names by address, and can confuse them if it reuses freed memory."""
+        names = Counter(particle.name for particle in sim.particles if particle.name)
+        for name, count in names.items():
+            if count > 1 if name in self.bodies else name.startswith(NAME_PREFIX):
+                raise CollmlError(
+                    f"the particle name {name!r} does not match the saved state; "
+                    "load the archive again in a new process"
+                )
 
     def write(self, sim: Any) -> None:
         """Overwrites the entry, or retires it for one twice the size."""
