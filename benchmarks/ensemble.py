@@ -22,8 +22,8 @@ def main() -> None:
 
     def serve(rows: Floats) -> Floats:
         features = model.inputs.features(rows)
-        members = [forest_margins(forest, features) for forest in model.forests]
-        return np.asarray(np.mean([*members, exact.predict(places_of(rows))[:, 0]], axis=0))
+        forests = np.sum([forest_margins(forest, features) for forest in model.forests], axis=0)
+        return np.asarray((forests + exact.predict(places_of(rows))[:, 0]) / 4)
 
     few = impacts[:50]
     calls = [(*row[:4], "valencia2019") for row in few.tolist()]
