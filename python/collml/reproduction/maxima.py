@@ -35,6 +35,7 @@ def findings(maxima: pd.DataFrame) -> pd.DataFrame:
             0.2,
         ),
         "speed in the lowest tenth of its range": (maxima.v_ratio <= 1.3, 0.1),
+        "speed in the highest tenth, which the paper sets aside": (maxima.v_ratio >= 3.7, 0.1),
     }
     rows = [(name, inside.mean(), chance) for name, (inside, chance) in regions.items()]
     table = pd.DataFrame(rows, columns=["region", "share_of_maxima", "share_by_chance"])
