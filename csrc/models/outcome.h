@@ -16,7 +16,7 @@ static inline void balance_outcome(const collml_impact *impact, double xi, doubl
                                    double largest_shift, double second_shift, collml_outcome *out) {
     /* Masses here are in impactor masses. Those under `tiny` have no meaningful composition. */
     const double tiny = 1e-100;
-    const double target = 1 / impact_bounded(*impact).mass_ratio;
+    const double target = 1 / larger(impact->mass_ratio, tiny);
     xi = clamp(xi, -target, 1);
     const double largest = target + xi;
     const double rest = 1 - xi;

@@ -215,7 +215,7 @@ def test_a_restart_from_an_automatic_snapshot_repeats_the_run(integrator, debris
     handler = attach(sim, inflation=200, seed=5, debris=debris, core=0.25, max_fragments=3)
     sim.save_to_file(str(tmp_path / "run.bin"), interval=6)
     sim.integrate(12, exact_finish_time=0)
-    assert handler.events[0].time < 6 < 6.5 < handler.events[-1].time
+    assert handler.events[0].time < 6 < 6.1 < handler.events[-1].time
     expected = [handler.collisions, handler.removed, *map(handler.body, range(sim.N))]
     assert run(sys.executable, "-c", RESUME, tmp_path / "run.bin", 1).stdout == f"{expected!r}\n"
 

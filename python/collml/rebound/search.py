@@ -64,6 +64,7 @@ class Search:
         self.sim = sim
         self.factor = 1.0  # what the radii are multiplied by right now
         self._stepping = False
+        self._last_step = sim.dt_last_done
         kind = type(getattr(sim, HOOKS[0]))
         self._ours = dict(zip(HOOKS, (kind(self._before), kind(self._after)), strict=True))
         self._theirs: dict[str, Any] = {}
@@ -114,6 +115,8 @@ class Search:
         if theirs := self._theirs[HOOKS[0]]:
             theirs(pointer)
         if self.sim.integrator.name == b"ias15":
+            # `integrate` forgets the last step, which would make a restart differ in the last bit.
+            self.sim.dt_last_done = self.sim.dt_last_done or self._last_step
             self.sim.dt = _safe_step(self.sim)
         elif self.sim.integrator.name == b"trace":
             self._scale_to(WIDENING)
@@ -122,6 +125,7 @@ class Search:
         if not self._stepping:
             self._take_hooks()
         self._stepping = False
+        self._last_step = self.sim.dt_last_done
         self._scale_to(1)
         if theirs := self._theirs[HOOKS[1]]:
             theirs(pointer)
