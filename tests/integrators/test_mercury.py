@@ -29,7 +29,7 @@ def mercury(tmp_path_factory):
     old, new = (
         "\n".join(
             line[1:]
-            for line in re.search(r"```diff\n(.*?)```", guide, re.S)[1].splitlines()
+            for line in re.search(r"```diff elsewhere\n(.*?)```", guide, re.S)[1].splitlines()
             if line[0] == mark
         )
         for mark in "-+"
