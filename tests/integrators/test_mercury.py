@@ -87,7 +87,7 @@ def integrate(mercury, folder, bodies, algorithm, fragmentation="yes"):
 @pytest.mark.parametrize("algorithm", ["hybrid", "bs"])
 @pytest.mark.parametrize(
     ("v_ratio", "angle", "regime", "survivors"),
-    [(1.05, 20, "accretion", 1), (2, 60, "hit_and_run", 2), (3.5, 10, "erosion", 1)],
+    [(1.05, 20, "accretion", 1), (2, 60, "hit_and_run", 2), (5, 12, "erosion", 1)],
 )
 def test_a_collision_closes_the_budgets(
     mercury, tmp_path, algorithm, v_ratio, angle, regime, survivors
