@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from collml.errors import InputError
-from collml.runtime.native import ffi, lib
+from collml.runtime.native import buffer, ffi, lib, new_tuple
 from collml.runtime.outcome import DEFAULT_CORE
 
 PRESETS = {
@@ -14,7 +14,9 @@ PRESETS = {
     for name in ("si", "cgs", "au_day", "au_year", "au_g1")
 }
 
-_BODY = struct.Struct(f"{ffi.sizeof('collml_body') // 8}d")
+_SIZE = ffi.sizeof("collml_body")
+_BODY = struct.Struct(f"{_SIZE // 8}d")
+_pack, _unpack = _BODY.pack, _BODY.iter_unpack
 
 
 class Units(NamedTuple):
@@ -48,7 +50,7 @@ def packed(body: Body) -> bytes:
     """The bytes of a `collml_body`."""
     try:
         mass, radius, (x, y, z), (vx, vy, vz), core, (sx, sy, sz) = body
-        return _BODY.pack(mass, radius, x, y, z, vx, vy, vz, core, sx, sy, sz)
+        return _pack(mass, radius, x, y, z, vx, vy, vz, core, sx, sy, sz)
     except (TypeError, ValueError, struct.error):
         raise InputError(
             f"a Body needs a number for mass, radius and core, and three for pos, vel and spin; "
@@ -57,8 +59,11 @@ def packed(body: Body) -> bytes:
 
 
 def bodies_of(pointer: Any, count: int) -> tuple[Body, ...]:
-    rows = _BODY.iter_unpack(ffi.buffer(pointer, count * _BODY.size))
-    return tuple(Body(row[0], row[1], row[2:5], row[5:8], row[8], row[9:]) for row in rows)
+    """The `collml_body` values that start at `pointer`."""
+    bodies: tuple[Body, ...] = ()
+    for m, r, x, y, z, vx, vy, vz, core, sx, sy, sz in _unpack(buffer(pointer, count * _SIZE)):
+        bodies += (new_tuple(Body, (m, r, (x, y, z), (vx, vy, vz), core, (sx, sy, sz))),)
+    return bodies
 
 
 class Hit:
@@ -84,7 +89,7 @@ class Hit:
     @property
     def remnants(self) -> tuple[Body, ...]:
         """Zero to two bodies, largest first; after a miss, the two that came in."""
-        return bodies_of(self._struct.remnants, self._struct.count)
+        return bodies_of(self._struct, self._struct.count)  # they are its first field
 
     @property
     def debris(self) -> Body:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, overload
 from collml.errors import BuildError, InputError
 from collml.runtime import native
 from collml.runtime.bodies import Body, Hit, Units, bodies_of, packed, units_of
-from collml.runtime.native import ffi, text
+from collml.runtime.native import buffer, ffi, new, new_tuple, text
 from collml.runtime.outcome import DEFAULT_CORE, Outcome
 
 if TYPE_CHECKING:
@@ -23,8 +23,6 @@ _unpack_outcome = struct.Struct(
     "".join(field.type.cname[0] for _, field in _OUTCOME_POINTER.item.fields)
 ).unpack
 _HIT_POINTER = ffi.typeof("collml_hit *")
-# Looked up once: a scalar call is mostly Python's own overhead.
-_new, _buffer, _tuple = ffi.new, ffi.buffer, tuple.__new__
 _are_numbers = frozenset((float, int)).issuperset
 
 
@@ -96,10 +94,10 @@ class Library:
         model_id = self.model_id(model)
         impact = (m_target, mass_ratio, v_ratio, angle_deg, core_target, core_impactor)
         if _are_numbers(map(type, impact)):
-            out = _new(_OUTCOME_POINTER)
+            out = new(_OUTCOME_POINTER)
             try:
                 if self._predict(model_id, *impact, out) >= 0:
-                    return _tuple(Outcome, _unpack_outcome(_buffer(out)))
+                    return new_tuple(Outcome, _unpack_outcome(buffer(out)))
             except OverflowError:  # a huge integer, which the array path names
                 pass
         from collml.runtime.arrays import predict_arrays
@@ -143,7 +141,7 @@ class Library:
         `Units`. A uniform random `draw` samples the outcome; 0.5 takes the likelier one.
         """
         settings = self._settings(units, model, inflation, radius_exponent, min_mass, confirmed)
-        hit = _new(_HIT_POINTER)
+        hit = new(_HIT_POINTER)
         status = self._resolve(settings, packed(a), packed(b), draw, hit)
         if status < 0:
             raise self._error(status)
