@@ -43,9 +43,10 @@ enum collml_emulator_output {
     COLLML_OUTPUTS = 11
 };
 
+/* Of the network's hidden layers. Its 24 kB of weights fit a 32 kB first-level cache. */
 enum {
-    COLLML_WIDTH = 64
-}; /* of the network's hidden layers */
+    COLLML_WIDTH = 48
+};
 
 /* Features are held to the range of the training runs. */
 typedef struct collml_feature_range {

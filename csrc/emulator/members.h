@@ -13,15 +13,17 @@ INLINE lanes activate(lanes x) {
 
 /* Sums that fit in registers at once. */
 enum {
-    MOST_SUMS = LANES == 16 ? 16 : 8
+    MOST_SUMS = 12
 };
 
 /* One layer for `rows` (1 or 2) impacts, which then share the loads of the weights. Input i of
  * row r is x[i * stride + r * next]. Even and odd inputs are summed apart, to halve the latency. */
 INLINE void dense(const float *weights, ptrdiff_t inputs, ptrdiff_t width, ptrdiff_t rows,
                   const float *x, ptrdiff_t stride, ptrdiff_t next, float *y) {
-    const ptrdiff_t most = MOST_SUMS / 2 / rows;
-    const ptrdiff_t tile = width / LANES < most ? width / LANES : most;
+    ptrdiff_t tile = MOST_SUMS / 2 / rows;
+    while (width / LANES % tile != 0) {
+        tile--;
+    }
     for (ptrdiff_t start = 0; start < width; start += tile * LANES) {
         lanes sums[2][2][MOST_SUMS / 2];
         UNROLL
@@ -29,16 +31,16 @@ INLINE void dense(const float *weights, ptrdiff_t inputs, ptrdiff_t width, ptrdi
             sums[0][0][v] = sums[1][0][v] = load(&weights[inputs * width + start + v * LANES]);
             sums[0][1][v] = sums[1][1][v] = splat(0);
         }
-        for (ptrdiff_t four = 0; four < inputs; four += 4) {
+        for (ptrdiff_t even = 0; even < inputs; even += 2) {
             UNROLL
-            for (ptrdiff_t k = 0; k < 4 * tile; k++) {
-                const ptrdiff_t i = four + k / tile;
+            for (ptrdiff_t k = 0; k < 2 * tile; k++) {
+                const ptrdiff_t i = even + k / tile;
                 const ptrdiff_t v = k % tile;
                 const lanes weight = in_register(load(&weights[i * width + start + v * LANES]));
                 UNROLL
                 for (ptrdiff_t r = 0; r < rows; r++) {
                     lanes *sum = &sums[r][k / tile % 2][v];
-                    *sum = fused(weight, splat(x[i * stride + r * next]), *sum);
+                    *sum = in_register(fused(weight, splat(x[i * stride + r * next]), *sum));
                 }
             }
         }

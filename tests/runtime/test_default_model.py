@@ -85,6 +85,7 @@ def test_the_stored_scores_meet_their_targets():
     assert scores["giant"]["second_mse"] <= 0.008
     assert scores["giant"]["regime_right"] >= 0.93
     assert scores["wide"]["mse"] <= 0.010
+    assert scores["wide"]["core_rms"] <= 0.014
     assert scores["spinning"]["mse"] <= 0.03
     for name in ("giant", "wide", "spinning", "paper"):
         assert 0.92 <= scores[name]["within_1.96_sigma"] <= 0.98

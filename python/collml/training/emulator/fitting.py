@@ -14,18 +14,16 @@ from collml.training.members.network import Network
 from collml.training.members.optimizer import Matrix
 from collml.training.members.radial_basis import RadialBasis
 
-STEPS = 15_000
 BASIS_POINTS = 48
 COVERAGE = 0.963  # a little over 0.95, since the errors that it is fitted to run a little low
 Z_95 = 1.96
 
 
 def fit_student(
-    features: Matrix, lessons: Lessons, rng: np.random.Generator, effort: float
+    features: Matrix, lessons: Lessons, rng: np.random.Generator, steps: int
 ) -> Network:
     hidden = [lib.COLLML_WIDTH] * 3
-    steps = max(int(STEPS * effort), 400)
-    return fit_network(features, lessons, hidden, rng, steps=steps, batch=1024, decay=0.003)
+    return fit_network(features, lessons, hidden, rng, steps=steps, batch=1024, decay=0.01)
 
 
 def fit_process(sampler: Sampler, rng: np.random.Generator, *, quick: bool) -> RadialBasis:

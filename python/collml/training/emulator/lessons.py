@@ -15,8 +15,8 @@ from collml.training.members.optimizer import Matrix, descend
 
 # Quantities of a branch: xi, second remnant, and the shifts of the two core fractions.
 UNITS = np.array([1, 1, 0.2, 0.5], np.float32)  # typical sizes, which the loss works in
-IMPORTANCE = np.array([0.5, 0.5, 3, 0.1], np.float32)
-HUBER_LIMITS = np.array([0.2, 0.3, 1, 0.3], np.float32)
+IMPORTANCE = np.array([0.5, 0.5, 16, 0.1], np.float32)
+HUBER_LIMITS = np.array([0.2, 0.3, 0.3, 0.3], np.float32)
 MEAN_HUBER_LIMIT = 0.5
 GATE_IMPORTANCE = 0.03
 MEAN_SECOND_IMPORTANCE = 0.3
@@ -25,6 +25,9 @@ RUNNER_SHARE = 0.1
 # The noise in burger2020's masses, divided by the mass ratio, swamps xi below this.
 NOISY_MASS_RATIO = 0.02
 GUESS_WEIGHT = 0.2  # of a second remnant that the table does not give
+# A remnant under this share of the mass is a clump of few particles, whose core fraction scatters.
+SMALL_REMNANT = 0.08
+SPINNING_CORE_WEIGHT = 0.08  # spin is no input, so timpe2020's core fractions scatter too
 
 
 @dataclass
@@ -64,9 +67,12 @@ class Lessons:
         noise = np.where(runs.source == "burger2020", NOISY_MASS_RATIO / runs.mass_ratio, 0)
         reliability = 1 / (1 + noise**2)
         certainty = np.select([unclear, guessed], [GUESS_WEIGHT / 20, GUESS_WEIGHT], 1)
-        sureness = [np.ones(len(xi)), certainty, np.ones(len(xi)), (3 * second).clip(0, 1)]
+        core_certainty = np.where(runs.source == "timpe2020", SPINNING_CORE_WEIGHT, 1)
+        sureness = [np.ones(len(xi)), certainty, core_certainty, (3 * second).clip(0, 1)]
         measured = ~np.isnan(targets) * np.column_stack(sureness)
-        weights = measured * reliability[:, None] ** np.array([1, 1, 0, 0])
+        share = (1 + xi * impacts[:, 1]) / (1 + impacts[:, 1])
+        resolved = (share**2 / (share**2 + SMALL_REMNANT**2)).clip(0.05)
+        weights = measured * np.column_stack([reliability, reliability, resolved, np.ones(len(xi))])
         return cls.single_precision(
             impacts,
             runs.source.factorize()[0],

@@ -20,6 +20,7 @@ from collml.training.members.optimizer import Matrix
 from collml.training.members.radial_basis import RadialBasis
 from collml.training.stored import from_stored, to_stored
 
+STEPS = 40_000
 SAMPLES = 600_000
 SAMPLE_WIDTHS = (0.02, 0.05, 0.1, 0.4)
 FULL_EFFORT_ROWS = 9000  # a smaller table has less to teach
@@ -49,10 +50,11 @@ class Emulator:
         teacher = Teacher.fit(runs, lessons, rng, quick=quick)
         sampler = Sampler.of(runs, lessons)
         limits = FeatureRange.of(FeatureRange.unbounded().features(sampler.runs.impacts))
-        effort = np.sqrt(min(len(runs) / FULL_EFFORT_ROWS, 1)) / (30 if quick else 1)
-        count = max(int(SAMPLES * effort), 5000)
+        effort = np.sqrt(min(len(runs) / FULL_EFFORT_ROWS, 1))
+        count = max(int(SAMPLES * effort / (30 if quick else 1)), 5000)
+        steps = 500 if quick else int(STEPS * effort)
         taught = teacher.teach(*sampler.scatter(count, SAMPLE_WIDTHS, rng))
-        network = fitting.fit_student(limits.features(taught.impacts), taught, rng, effort)
+        network = fitting.fit_student(limits.features(taught.impacts), taught, rng, steps)
         process = fitting.fit_process(sampler, rng, quick=quick)
 
         features = limits.features(lessons.impacts)

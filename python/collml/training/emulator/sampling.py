@@ -12,11 +12,14 @@ from collml.training.emulator.lessons import Lessons
 
 RELIABLE = 0.05  # runs less reliable than this do not extend the model's range
 # Where tables overlap and disagree, a run counts this much; a user's count as 1. The paper's table
-# is small, and the grid's bodies are icy.
-TABLE_WEIGHTS = {"valencia2019": 1.4, "grid": 0.1}
+# is small, Timpe's bodies spin, and the grid's are icy.
+TABLE_WEIGHTS = {"valencia2019": 2, "timpe2020": 0.85, "grid": 0.15}
+# Few of burger2020's runs leave under this share of the target, but their core fractions vary most.
+ERODED_SHARE = 0.7
+ERODED_WEIGHT = 3
 # For a table with one composition, so that the members cannot tell it by its round numbers:
 # ln mass, ln mass ratio and the core fractions.
-BLUR = np.array([0.45, 0.1, 0, 0, 0.05, 0.05])
+BLUR = np.array([0.45, 0.05, 0, 0, 0.04, 0.04])
 
 
 @dataclass
@@ -29,6 +32,8 @@ class Sampler:
     def of(cls, runs: Runs, lessons: Lessons) -> Self:
         kept = lessons.reliability >= RELIABLE
         odds = runs.source.map(TABLE_WEIGHTS).fillna(1).to_numpy() * np.sqrt(lessons.reliability)
+        eroded = (runs.source == "burger2020") & (1 + runs.xi * runs.mass_ratio < ERODED_SHARE)
+        odds *= np.where(eroded, ERODED_WEIGHT, 1)
         uniform = runs.groupby("source").core_target.transform("nunique").to_numpy() == 1
         return cls(lessons[kept], odds[kept] / odds[kept].sum(), uniform[kept, None] * BLUR)
 

@@ -24,6 +24,8 @@ from collml.training.members.optimizer import Matrix
 FOLDS = 5
 ROUNDS = 3
 GATE_WEIGHT = 1.7
+# The student is small: it spends less on core fractions, and least where their table is unsure.
+CORE_WEIGHT = 0.4
 HIDDEN = [64, 64, 64]
 
 
@@ -84,6 +86,7 @@ class Teacher:
         shares = branch_shares(chance)
         # The unlikely branch and the unmeasured quantities must still come out sensible.
         weights = (shares + 0.1 * np.sqrt(shares))[:, None] * like.measured.clip(0.03)[:, :, None]
+        weights[:, 2] *= CORE_WEIGHT * like.measured[:, 2:3].clip(0.1)
         ones = np.ones(len(impacts))
         return Lessons.single_precision(
             impacts,
