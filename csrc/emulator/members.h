@@ -81,13 +81,16 @@ INLINE void evaluate_members(const collml_emulator_model *model, int count, coll
     }
     layer((const float *)model->last_layer, COLLML_WIDTH, COLLML_GROUP, count, hidden[0], 1,
           COLLML_WIDTH, (float *)last);
+    /* All rows are gathered first, so that the forest's branches wait for no store. */
+    collml_feature features[COLLML_BLOCK][COLLML_FEATURES];
     for (int i = 0; i < count; i++) {
-        collml_feature features[COLLML_FEATURES];
         for (int k = 0; k < COLLML_FEATURES; k++) {
-            features[k].fvalue = block->held[k][i];
+            features[i][k].fvalue = block->held[k][i];
         }
+    }
+    for (int i = 0; i < count; i++) {
         block->outputs[COLLML_LOG_SIGMA][i] = 0;
-        model->forest(features, &block->outputs[COLLML_LOG_SIGMA][i]);
+        model->forest(features[i], &block->outputs[COLLML_LOG_SIGMA][i]);
         for (int k = 0; k < COLLML_NETWORK_OUTPUTS; k++) {
             block->outputs[k][i] = last[i][k];
         }

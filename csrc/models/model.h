@@ -10,7 +10,7 @@
 
 /* Most impacts that one call of `evaluate` gets. */
 enum {
-    COLLML_BLOCK = 16
+    COLLML_BLOCK = 64
 };
 
 /* Fills out[0..count) for valid impacts; `draw` is that of collml_predict_committed. */

@@ -65,7 +65,7 @@ def test_outcomes_are_physical_for_any_valid_number(model, impact):
 
 
 @pytest.mark.parametrize("model", collml.MODELS)
-@pytest.mark.parametrize("rows", [2, 17, 1000])
+@pytest.mark.parametrize("rows", [2, 17, 65, 1000])
 def test_scalar_and_batch_calls_give_the_same_bits(model, rows):
     impacts = probe_impacts(1000)[-rows:]
     single = [collml.predict(*row[:4], model, *row[4:]) for row in impacts.tolist()]

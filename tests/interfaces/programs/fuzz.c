@@ -12,7 +12,7 @@
 #include <string.h>
 
 enum {
-    MOST_ROWS = 40,
+    MOST_ROWS = 80,
     MOST_FRAGMENTS = 12
 };
 
