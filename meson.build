@@ -1,7 +1,7 @@
 project(
   'collml',
   'c',
-  version: '0.1.0',
+  version: '0.2.0',
   license: 'MIT',
   meson_version: '>=1.3',
   default_options: ['c_std=c99', 'buildtype=release', 'pkgconfig.relocatable=true', 'warning_level=3'],
@@ -9,12 +9,15 @@ project(
 
 abi_version = '0'
 
+python = import('python').find_installation(pure: false)
+package = python.get_install_dir() / 'collml'
+include_dir = get_option('python') ? package / 'include' : get_option('includedir')
+
 subdir('csrc')
 subdir('fortran')
 
 if get_option('python')
   subdir('python')
 else
-  install_headers(public_header + fortran_sources)
   subdir('packaging')
 endif

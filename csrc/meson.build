@@ -1,6 +1,8 @@
 cc = meson.get_compiler('c')
 
 public_header = files('include/collml.h')
+install_subdir('include', install_dir: include_dir, strip_directory: true, install_tag: 'devel')
+
 common = {
   'include_directories': include_directories('include', '.'),
   'dependencies': cc.find_library('m', required: false),
@@ -20,6 +22,9 @@ subdir('emulator')
 subdir('generated')
 subdir('resolve')
 subdir('api')
+subdir('run')
+subdir('config')
+subdir('hosts')
 subdir('bindings')
 subdir('training')
 

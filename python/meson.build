@@ -1,6 +1,3 @@
-python = import('python').find_installation(pure: false)
-package = python.get_install_dir() / 'collml'
-
 install_subdir(
   'collml',
   install_dir: python.get_install_dir(),
@@ -28,7 +25,6 @@ foreach name : ['libcollml.so', 'libcollml.so.' + abi_version]
     install_dir: package / 'lib',
   )
 endforeach
-install_data(public_header + fortran_sources, install_dir: package / 'include')
 
 # `collml compile` builds the library again from this copy of its source.
 foreach folder : ['csrc', 'fortran', 'models', 'packaging']

@@ -53,6 +53,20 @@ const char *collml_status_message(int status) {
         return "hit must be a successful result of collml_resolve";
     case COLLML_BAD_SIZE:
         return "array sizes must agree and not be negative";
+    case COLLML_BAD_WATER:
+        return "water must be from 0 to 1, and at most 1 together with core";
+    case COLLML_NO_MEMORY:
+        return "memory ran out";
+    case COLLML_BAD_OPTION:
+        return "an option is unknown, or its value is not allowed";
+    case COLLML_BAD_NAME:
+        return "a name is unknown, taken or not allowed";
+    case COLLML_BAD_STATE:
+        return "the saved state is damaged or too new";
+    case COLLML_BAD_FILE:
+        return "a file could not be read or written";
+    case COLLML_BAD_RUN:
+        return "the run is set up in a way that cannot give a right result";
     }
     return "unknown status";
 }

@@ -1,42 +1,15 @@
-/* Entry points for Fortran callers that use no module: lower case, a trailing underscore, every
- * argument by reference, and string lengths appended by value. Structs become double precision
- * arrays, whose indices fortran/collml.inc names. */
-#include "api/checks.h"
-
-#include <math.h>
-#include <stddef.h>
+/* Predicting, names and versions, for Fortran 77. */
+#include "bindings/fortran77.h"
 
 enum {
     OUTCOME_REALS = offsetof(collml_outcome, regime) / sizeof(double),
-    SETTINGS_REALS = offsetof(collml_settings, model) / sizeof(double),
-    HIT_REALS = offsetof(collml_hit, count) / sizeof(double),
     BATCH_ROWS = 64
 };
-
-/* An integer that an array holds as a real; -1, which is valid nowhere, if it is not one. */
-static int whole(double value) {
-    return within(value, 0, 1000) && value == floor(value) ? (int)value : -1;
-}
-
-static void write_text(const char *text, char *to, size_t length) {
-    const size_t size = text ? strlen(text) : 0;
-    for (size_t i = 0; i < length; i++) {
-        to[i] = (char)(i < size ? text[i] : ' ');
-    }
-}
 
 static void write_outcome(const collml_outcome *outcome, double *reals, int *regime, int *status) {
     memcpy(reals, outcome, OUTCOME_REALS * sizeof(double));
     *regime = outcome->regime;
     *status = outcome->status;
-}
-
-static collml_settings read_settings(const double *reals) {
-    collml_settings settings;
-    memcpy(&settings, reals, SETTINGS_REALS * sizeof(double));
-    settings.model = whole(reals[SETTINGS_REALS]);
-    settings.confirmed = whole(reals[SETTINGS_REALS + 1]) != 0;
-    return settings;
 }
 
 COLLML_API void collml_predict_(const double *m_target, const double *mass_ratio,
@@ -87,34 +60,6 @@ COLLML_API void collml_predict_batch_(const int *model, const int *count, const 
             write_outcome(&out[i - start], &outcomes[i * OUTCOME_REALS], &regimes[i], &statuses[i]);
         }
     }
-}
-
-COLLML_API void collml_settings_init_(const int *units, double *settings, int *ierr) {
-    collml_settings defaults;
-    *ierr = collml_settings_init(*units, &defaults);
-    memcpy(settings, &defaults, SETTINGS_REALS * sizeof(double));
-    settings[SETTINGS_REALS] = defaults.model;
-    settings[SETTINGS_REALS + 1] = defaults.confirmed;
-}
-
-COLLML_API void collml_resolve_(const double *settings, const collml_body *a, const collml_body *b,
-                                const double *draw, double *hit, int *ierr) {
-    const collml_settings chosen = read_settings(settings);
-    collml_hit result;
-    *ierr = collml_resolve(&chosen, a, b, *draw, &result);
-    memcpy(hit, &result, HIT_REALS * sizeof(double));
-    hit[HIT_REALS] = result.count;
-    hit[HIT_REALS + 1] = result.target;
-    hit[HIT_REALS + 2] = result.regime;
-    hit[HIT_REALS + 3] = result.status;
-}
-
-COLLML_API void collml_fragment_(const double *settings, const double *hit, const int *max_count,
-                                 collml_body *fragments, int *count, int *ierr) {
-    const collml_settings chosen = read_settings(settings);
-    collml_hit result = {.count = whole(hit[HIT_REALS]), .status = whole(hit[HIT_REALS + 3])};
-    memcpy(&result, hit, HIT_REALS * sizeof(double));
-    *ierr = collml_fragment(&chosen, &result, *max_count, fragments, count);
 }
 
 COLLML_API void collml_status_message_(const int *status, char *text, size_t length) {

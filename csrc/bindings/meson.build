@@ -1,1 +1,1 @@
-sources += files('fortran77.c')
+sources += files('fortran77.c', 'fortran77_resolve.c', 'fortran77_run.c')

@@ -36,10 +36,14 @@ __all__ = [
 if TYPE_CHECKING:
     from collml import learn as learn
     from collml import rebound as rebound
+    from collml.history import History as History
+    from collml.run import Run as Run
 else:
 
     def __getattr__(name):
-        """`collml.rebound` and `collml.learn` load on first use, to keep importing quick."""
+        """These load on first use, to keep importing quick."""
         if name in ("rebound", "learn"):
             return import_module(f"collml.{name}")
+        if name in ("History", "Run"):
+            return getattr(import_module(f"collml.{name.lower()}"), name)
         raise AttributeError(f"module 'collml' has no attribute {name!r}")

@@ -19,6 +19,8 @@ COMMANDS = {
     "suggest": "propose the next SPH simulations to run",
     "reproduce": "rebuild the tables and figures of Valencia et al. 2019",
     "plot": "draw outcome and uncertainty maps",
+    "patch": "add collml to your copy of Mercury or Swiftest",
+    "report": "write the history of a run, or of an ensemble, as a web page",
 }
 
 

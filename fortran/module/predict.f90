@@ -1,7 +1,7 @@
-! Checked interfaces to libcollml, in Fortran 2008. Compile this file with your program.
-! collml.h documents every constant, field and status; docs/fortran.md shows the calls.
-module collml
+! Predicting outcomes; names and versions.
+module collml_predicting
   use, intrinsic :: iso_c_binding, only: c_double, c_int, c_loc, c_null_ptr, c_ptr, c_size_t
+  use collml_constants
   implicit none
   public
 
@@ -9,87 +9,11 @@ module collml
   private :: predict_xi, predict_outcome, predict_xi_array, predict_outcome_array
   private :: failed, real_or, model_or_default
 
-  enum, bind(c)
-    enumerator :: COLLML_OK = 0
-    enumerator :: COLLML_EXTRAPOLATED = 1
-    enumerator :: COLLML_NO_COLLISION = 2
-    enumerator :: COLLML_BAD_M_TARGET = -1
-    enumerator :: COLLML_BAD_MASS_RATIO = -2
-    enumerator :: COLLML_BAD_V_RATIO = -3
-    enumerator :: COLLML_BAD_ANGLE_DEG = -4
-    enumerator :: COLLML_BAD_CORE_TARGET = -5
-    enumerator :: COLLML_BAD_CORE_IMPACTOR = -6
-    enumerator :: COLLML_BAD_MODEL = -7
-    enumerator :: COLLML_BAD_DRAW = -8
-    enumerator :: COLLML_NULL_POINTER = -9
-    enumerator :: COLLML_BAD_MASS = -10
-    enumerator :: COLLML_BAD_RADIUS = -11
-    enumerator :: COLLML_BAD_CORE = -12
-    enumerator :: COLLML_BAD_POS = -13
-    enumerator :: COLLML_BAD_VEL = -14
-    enumerator :: COLLML_BAD_SPIN = -15
-    enumerator :: COLLML_BAD_UNITS = -16
-    enumerator :: COLLML_BAD_INFLATION = -17
-    enumerator :: COLLML_BAD_RADIUS_EXPONENT = -18
-    enumerator :: COLLML_BAD_MIN_MASS = -19
-    enumerator :: COLLML_BAD_MAX_COUNT = -20
-    enumerator :: COLLML_BAD_HIT = -21
-    enumerator :: COLLML_BAD_SIZE = -22
-  end enum
-
-  enum, bind(c)
-    enumerator :: COLLML_MODEL_DEFAULT = 0
-    enumerator :: COLLML_MODEL_VALENCIA2019 = 1
-    enumerator :: COLLML_MODEL_LS12 = 2
-    enumerator :: COLLML_MODEL_GABRIEL_REFIT = 3
-    enumerator :: COLLML_MODEL_MERGE = 4
-    enumerator :: COLLML_MODEL_COUNT = 5
-  end enum
-
-  enum, bind(c)
-    enumerator :: COLLML_REGIME_NONE = -1
-    enumerator :: COLLML_REGIME_PERFECT_ACCRETION = 0
-    enumerator :: COLLML_REGIME_PARTIAL_ACCRETION = 1
-    enumerator :: COLLML_REGIME_HIT_AND_RUN = 2
-    enumerator :: COLLML_REGIME_EROSION = 3
-  end enum
-
-  enum, bind(c)
-    enumerator :: COLLML_UNITS_SI = 0
-    enumerator :: COLLML_UNITS_CGS = 1
-    enumerator :: COLLML_UNITS_AU_DAY = 2
-    enumerator :: COLLML_UNITS_AU_YEAR = 3
-    enumerator :: COLLML_UNITS_AU_G1 = 4
-  end enum
-
-  enum, bind(c)
-    enumerator :: COLLML_MAX_FRAGMENTS = 256
-  end enum
-
-  real(c_double), parameter :: COLLML_DEFAULT_CORE = 0.3_c_double
-
   type, bind(c) :: collml_outcome
     real(c_double) :: xi, xi_sigma, m_largest, m_second, m_debris
     real(c_double) :: core_largest, core_second, p_runner
     integer(c_int) :: regime, status
   end type collml_outcome
-
-  type, bind(c) :: collml_settings
-    real(c_double) :: G, earth_mass, inflation, radius_exponent, min_mass
-    integer(c_int) :: model, confirmed
-  end type collml_settings
-
-  type, bind(c) :: collml_body
-    real(c_double) :: mass = 0, radius = 0, pos(3) = 0, vel(3) = 0
-    real(c_double) :: core = COLLML_DEFAULT_CORE, spin(3) = 0
-  end type collml_body
-
-  type, bind(c) :: collml_hit
-    type(collml_body) :: remnants(2), debris
-    real(c_double) :: debris_axis(3), v_ratio, angle_deg, xi, xi_sigma, p_runner
-    real(c_double) :: orbital_energy, energy_loss
-    integer(c_int) :: count, target, regime, status
-  end type collml_hit
 
   ! Scalars or arrays. Rank-one arrays throughout take the faster batch path.
   interface collml_predict
@@ -130,35 +54,6 @@ module collml
       type(c_ptr), value :: core_target, core_impactor
       type(collml_outcome), intent(out) :: out(count)
     end function collml_c_batch
-
-    integer(c_int) function collml_c_settings_init(units, settings) &
-      bind(c, name="collml_settings_init")
-      import :: c_int, collml_settings
-      implicit none
-      integer(c_int), value :: units
-      type(collml_settings), intent(out) :: settings
-    end function collml_c_settings_init
-
-    integer(c_int) function collml_c_resolve(settings, a, b, draw, hit) &
-      bind(c, name="collml_resolve")
-      import :: c_double, c_int, collml_body, collml_hit, collml_settings
-      implicit none
-      type(collml_settings), intent(in) :: settings
-      type(collml_body), intent(in) :: a, b
-      real(c_double), value :: draw
-      type(collml_hit), intent(inout) :: hit
-    end function collml_c_resolve
-
-    integer(c_int) function collml_c_fragment(settings, hit, max_count, fragments, count) &
-      bind(c, name="collml_fragment")
-      import :: c_int, collml_body, collml_hit, collml_settings
-      implicit none
-      type(collml_settings), intent(in) :: settings
-      type(collml_hit), intent(in) :: hit
-      integer(c_int), value :: max_count
-      type(collml_body), intent(inout) :: fragments(max_count)
-      integer(c_int), intent(out) :: count
-    end function collml_c_fragment
   end interface
 
   ! The library's own Fortran 77 entry points. Text is cut or padded with blanks to fit.
@@ -310,30 +205,4 @@ contains
     ierr = out(:size(ierr))%status
   end subroutine predict_xi_array
 
-  subroutine collml_settings_init(units, settings, ierr)
-    integer(c_int), intent(in) :: units
-    type(collml_settings), intent(out) :: settings
-    integer(c_int), intent(out) :: ierr
-    ierr = collml_c_settings_init(units, settings)
-  end subroutine collml_settings_init
-
-  ! Without draw, the likelier outcome. The library sets every field of hit.
-  subroutine collml_resolve(settings, a, b, hit, ierr, draw)
-    type(collml_settings), intent(in) :: settings
-    type(collml_body), intent(in) :: a, b
-    type(collml_hit), intent(inout) :: hit
-    integer(c_int), intent(out) :: ierr
-    real(c_double), intent(in), optional :: draw
-    ierr = collml_c_resolve(settings, a, b, real_or(draw, 0.5_c_double), hit)
-  end subroutine collml_resolve
-
-  ! The size of fragments caps their number.
-  subroutine collml_fragment(settings, hit, fragments, count, ierr)
-    type(collml_settings), intent(in) :: settings
-    type(collml_hit), intent(in) :: hit
-    type(collml_body), intent(inout) :: fragments(:)
-    integer(c_int), intent(out) :: count, ierr
-    ierr = collml_c_fragment(settings, hit, size(fragments, kind=c_int), fragments, count)
-  end subroutine collml_fragment
-
-end module collml
+end module collml_predicting
