@@ -54,6 +54,18 @@ SOURCES = {
         "SPH.table",
         "f2a2960480c2e09f14e7be9fea5df0d71e3dcfa59bc01aea7657bea5a1951865",
     ),
+    "dou2023": Source(
+        "JingyaoDOU/ImpactPrediction",
+        "6baf9d8226e798e3029a7dffd79facefbe4eba19",
+        "data/all_in_one.csv",
+        "d2e82d657efe7c78cf1aad90cdf8921ad2a22e32dade55ad2efe87aee7362afa",
+    ),
+    "emsenhuber2020": Source(
+        "Rmelikyan/collresolve",
+        "c3b3c41451bc13e9cad7305a12734e3bf0a24bee",
+        "apjab6de5t1_mrt.txt",
+        "bba2b6b9837e8413e6eb7acdf0e2a390bcef9409b7e5a2f10abe6f79cd86a817",
+    ),
 }
 
 
