@@ -2,191 +2,77 @@
 #include "emulator/emulator.h"
 
 COLLML_FOREST forest(const collml_feature *restrict data, float *restrict result) {
-static const float leaves[] = {(float)1.3242464, (float)0.9712217, (float)0.18530017, (float)-0.054224685, (float)-0.14370146, (float)-0.5750193, (float)0.9784608, (float)0.40556818, (float)-0.10401435, (float)0.320905, (float)0.4071416, (float)0.30866602, (float)0.20055757, (float)0.02702222, (float)-0.181704, (float)-0.42072904, (float)-0.06028061, (float)0.43047196, (float)-0.13153782, (float)0.13622648, (float)-0.0018515111, (float)-0.3215474, (float)-0.046226695, (float)0.07933223, (float)-0.064676285, (float)0.2636022, (float)-0.21865326, (float)0.09701772, (float)-0.45301726, (float)-0.03050437, (float)-0.30095217, (float)0.22406188, (float)-0.12231274, (float)0.059800673, (float)0.06594923, (float)-0.010823393, (float)0.13272744, (float)-0.031005336, (float)-0.07481447, (float)-0.27573195, (float)0.04944134, (float)0.43885577, (float)-0.2758783, (float)0.02504883, (float)-0.10613165, (float)0.27055666, (float)0.019269992, (float)0.30080166, (float)0.011237812, (float)-0.05083952, (float)-0.31223646, (float)-0.4199019, (float)0.10524044, (float)-0.091495804, (float)0.049172547, (float)0.16705278, (float)-0.06788035, (float)0.064979985, (float)0.023653366, (float)-0.08988376, (float)-0.28200188, (float)-0.30418038, (float)-0.18664427, (float)0.113330275, (float)0.06091075, (float)-0.07746163, (float)0.02965622, (float)-0.08174735, (float)-0.017662097, (float)-0.27898896, (float)0.084180884, (float)-0.17923966, (float)-0.09655753, (float)0.01677189, (float)0.05444427, (float)0.31083456, (float)0.08759093, (float)-0.12220116, (float)-0.05125566, (float)0.011498023, (float)0.03518472, (float)-0.5972233, (float)-0.23096067, (float)-0.1804124, (float)-0.0731525, (float)0.023302747};
 (void)data;
-if (data[1].fvalue < (float)-5.1080799103) {
-result[0] += leaves[0 + (data[2].fvalue < (float)0.88380670547)];
-} else {
-if (data[15].fvalue < (float)0.060552485287) {
-if (data[1].fvalue < (float)-4.4138994217) {
-result[0] += leaves[2 + (data[5].fvalue < (float)0.45310604572)];
-} else {
-result[0] += leaves[4 + (data[5].fvalue < (float)0.67919397354)];
-}
-} else {
-if (data[13].fvalue < (float)0.27585053444) {
-result[0] += leaves[6 + (data[15].fvalue < (float)0.15597315133)];
-} else {
-result[0] += leaves[8 + (data[5].fvalue < (float)0.15575808287)];
-}
-}
-}
-if (data[1].fvalue < (float)-4.9306492805) {
-result[0] += leaves[10 + (data[3].fvalue < (float)0.53256332874)];
-} else {
-if (data[15].fvalue < (float)0.035046871752) {
-if (data[1].fvalue < (float)-4.1698050499) {
-result[0] += leaves[12 + (data[1].fvalue < (float)-4.4138994217)];
-} else {
-result[0] += leaves[14 + (data[5].fvalue < (float)0.30000001192)];
-}
-} else {
-if (data[0].fvalue < (float)-5.469142437) {
-result[0] += leaves[16 + (data[13].fvalue < (float)0.72466880083)];
-} else {
-result[0] += leaves[18 + (data[1].fvalue < (float)-1.0498222113)];
-}
-}
-}
-if (data[9].fvalue < (float)0.066890448332) {
-if (data[13].fvalue < (float)-0.13316184282) {
-if (data[5].fvalue < (float)0.30000001192) {
-result[0] += leaves[20 + (data[4].fvalue < (float)0.27903199196)];
-} else {
-result[0] += leaves[22 + (data[3].fvalue < (float)0.038784511387)];
-}
-} else {
-if (data[5].fvalue < (float)0.1377120018) {
-result[0] += leaves[24 + (data[0].fvalue < (float)-0.84384781122)];
-} else {
-result[0] += leaves[26 + (data[15].fvalue < (float)0.36169400811)];
-}
-}
-} else {
-if (data[0].fvalue < (float)-1.5317989588) {
-if (data[4].fvalue < (float)0.27823001146) {
-result[0] += leaves[28 + (data[1].fvalue < (float)-2.7876827717)];
-} else {
-result[0] += leaves[30 + (data[1].fvalue < (float)-2.1764655113)];
-}
-} else {
-if (data[2].fvalue < (float)1.9628072977) {
-result[0] += leaves[32 + (data[1].fvalue < (float)-3.4493727684)];
-} else {
-result[0] += (float)0.15657693;
-}
-}
-}
-if (data[5].fvalue < (float)0.50178188086) {
-if (data[9].fvalue < (float)-0.60740345716) {
-result[0] += leaves[34 + (data[5].fvalue < (float)0.1377120018)];
-} else {
-if (data[1].fvalue < (float)-1.9791392088) {
-result[0] += leaves[36 + (data[4].fvalue < (float)0.30000001192)];
-} else {
-result[0] += leaves[38 + (data[15].fvalue < (float)0.014471662231)];
-}
-}
-} else {
-if (data[4].fvalue < (float)0.23089383543) {
-result[0] += leaves[40 + (data[15].fvalue < (float)0.20824924111)];
-} else {
-if (data[13].fvalue < (float)1.6023366451) {
-result[0] += leaves[42 + (data[1].fvalue < (float)-0.23053231835)];
-} else {
-result[0] += leaves[44 + (data[9].fvalue < (float)0.25536936522)];
-}
-}
-}
-if (data[1].fvalue < (float)-1.2449020147) {
-if (data[15].fvalue < (float)2.3613887606e-05) {
-result[0] += leaves[46 + (data[2].fvalue < (float)0.07634973526)];
-} else {
-if (data[4].fvalue < (float)0.78691351414) {
-result[0] += leaves[48 + (data[2].fvalue < (float)0.1332013607)];
-} else {
-result[0] += (float)0.23355247;
-}
-}
-} else {
-if (data[15].fvalue < (float)0.014471662231) {
-if (data[3].fvalue < (float)0.84042435884) {
-result[0] += leaves[50 + (data[15].fvalue < (float)0.0084644928575)];
-} else {
-result[0] += (float)-0.0659998;
-}
-} else {
-if (data[15].fvalue < (float)0.016316220164) {
-result[0] += (float)0.2039968;
-} else {
-result[0] += leaves[52 + (data[0].fvalue < (float)-0.12543365359)];
-}
-}
-}
-if (data[9].fvalue < (float)0.27942177653) {
-if (data[5].fvalue < (float)0.24340699613) {
-if (data[7].fvalue < (float)0.24962326884) {
-result[0] += leaves[54 + (data[0].fvalue < (float)-3.8000648022)];
-} else {
-result[0] += leaves[56 + (data[2].fvalue < (float)0.6625136137)];
-}
-} else {
-if (data[4].fvalue < (float)0.14095203578) {
-result[0] += (float)0.3139209;
-} else {
-result[0] += leaves[58 + (data[4].fvalue < (float)0.29411500692)];
-}
-}
-} else {
-if (data[7].fvalue < (float)1) {
-if (data[13].fvalue < (float)1.5864857435) {
-result[0] += leaves[60 + (data[4].fvalue < (float)0.41926503181)];
-} else {
-result[0] += leaves[62 + (data[13].fvalue < (float)1.8270307779)];
-}
-} else {
-result[0] += (float)0.12032061;
-}
-}
-if (data[1].fvalue < (float)-1.5675700903) {
-if (data[5].fvalue < (float)0.78266340494) {
-if (data[2].fvalue < (float)0.86874198914) {
-result[0] += leaves[64 + (data[13].fvalue < (float)-0.27656668425)];
-} else {
-result[0] += leaves[66 + (data[0].fvalue < (float)-1.3614999056)];
-}
-} else {
-result[0] += (float)0.2104844;
-}
-} else {
-if (data[0].fvalue < (float)-4.3979020119) {
-if (data[10].fvalue < (float)0.84133672714) {
-result[0] += leaves[68 + (data[5].fvalue < (float)0.53108042479)];
-} else {
-result[0] += leaves[70 + (data[2].fvalue < (float)1.2990329266)];
-}
-} else {
-if (data[13].fvalue < (float)1.6989445686) {
-result[0] += leaves[72 + (data[3].fvalue < (float)0.40574666858)];
-} else {
-result[0] += leaves[74 + (data[13].fvalue < (float)1.7865687609)];
-}
-}
-}
-if (data[15].fvalue < (float)2.3613887606e-05) {
-if (data[13].fvalue < (float)-0.022579720244) {
-result[0] += (float)0.11795197;
-} else {
-result[0] += leaves[76 + (data[2].fvalue < (float)0.15355333686)];
-}
-} else {
-if (data[9].fvalue < (float)0.2615185976) {
-if (data[15].fvalue < (float)0.51009863615) {
-result[0] += leaves[78 + (data[7].fvalue < (float)0.87528884411)];
-} else {
-result[0] += leaves[80 + (data[3].fvalue < (float)0.32302442193)];
-}
-} else {
-if (data[0].fvalue < (float)-4.2248811722) {
-result[0] += leaves[82 + (data[1].fvalue < (float)0)];
-} else {
-result[0] += leaves[84 + (data[0].fvalue < (float)-2.5111136436)];
-}
-}
-}
-
-// Apply base_scores
-result[0] += (float)-2.364513635635375977;
+{
+static const float leaves[] = {-0.10401435f, 0.320905f, 0.9784608f, 0.40556818f, -0.14370146f, -0.5750193f, 0.18530017f, -0.054224685f, 1.3242464f, 1.3242464f, 1.3242464f, 1.3242464f, 0.9712217f, 0.9712217f, 0.9712217f, 0.9712217f, -0.13153782f, 0.13622648f, -0.06028061f, 0.43047196f, -0.181704f, -0.42072904f, 0.20055757f, 0.02702222f, 0.4071416f, 0.4071416f, 0.4071416f, 0.4071416f, 0.30866602f, 0.30866602f, 0.30866602f, 0.30866602f, 0.15657693f, 0.15657693f, -0.12231274f, 0.059800673f, -0.30095217f, 0.22406188f, -0.45301726f, -0.03050437f, -0.21865326f, 0.09701772f, -0.064676285f, 0.2636022f, -0.046226695f, 0.07933223f, -0.0018515111f, -0.3215474f, -0.10613165f, 0.27055666f, -0.2758783f, 0.02504883f, 0.04944134f, 0.04944134f, 0.43885577f, 0.43885577f, -0.07481447f, -0.27573195f, 0.13272744f, -0.031005336f, 0.06594923f, 0.06594923f, -0.010823393f, -0.010823393f, 0.10524044f, -0.091495804f, 0.2039968f, 0.2039968f, -0.0659998f, -0.0659998f, -0.31223646f, -0.4199019f, 0.23355247f, 0.23355247f, 0.011237812f, -0.05083952f, 0.019269992f, 0.019269992f, 0.30080166f, 0.30080166f, 0.12032061f, 0.12032061f, 0.12032061f, 0.12032061f, -0.18664427f, 0.113330275f, -0.28200188f, -0.30418038f, 0.023653366f, -0.08988376f, 0.3139209f, 0.3139209f, -0.06788035f, 0.064979985f, 0.049172547f, 0.16705278f, 0.05444427f, 0.31083456f, -0.09655753f, 0.01677189f, 0.084180884f, -0.17923966f, -0.017662097f, -0.27898896f, 0.2104844f, 0.2104844f, 0.2104844f, 0.2104844f, 0.02965622f, -0.08174735f, 0.06091075f, -0.07746163f, -0.0731525f, 0.023302747f, -0.23096067f, -0.1804124f, 0.03518472f, -0.5972233f, -0.05125566f, 0.011498023f, 0.08759093f, 0.08759093f, -0.12220116f, -0.12220116f, 0.11795197f, 0.11795197f, 0.11795197f, 0.11795197f};
+static const unsigned short tests_0[] = {9, 10, 56, 48, 18, 59, 17, 71};
+static const unsigned short tests_1[] = {76, 27, 75, 33, 5, 62, 36, 55, 73, 71, 54, 45, 1, 51, 58, 63};
+static const unsigned short tests_2[] = {64, 11, 64, 64, 0, 12, 64, 64, 29, 37, 43, 46, 67, 78, 16, 43, 74, 34, 42, 22, 64, 66, 35, 52, 68, 60, 64, 26, 2, 80, 24, 64};
+static const unsigned short tests_3[] = {44, 77, 50, 47, 44, 44, 44, 44, 19, 65, 46, 11, 44, 44, 44, 44, 44, 13, 15, 14, 79, 7, 30, 38, 57, 20, 44, 44, 73, 40, 44, 44, 8, 44, 44, 72, 44, 23, 44, 44, 44, 44, 70, 41, 39, 44, 25, 3, 69, 32, 28, 49, 44, 44, 6, 61, 4, 21, 31, 53, 44, 44, 44, 44};
+static const float thresholds[] = {-5.4691424f, -4.397902f, -4.224881f, -3.8000648f, -2.5111136f, -1.531799f, -1.3614999f, -0.8438478f, -0.12543365f, -5.10808f, -4.9306493f, -4.4138994f, -4.169805f, -3.4493728f, -2.7876828f, -2.1764655f, -1.9791392f, -1.5675701f, -1.244902f, -1.0498222f, -0.23053232f, 0.0f, 0.076349735f, 0.13320136f, 0.15355334f, 0.6625136f, 0.868742f, 0.8838067f, 1.2990329f, 1.9628073f, 0.03878451f, 0.32302442f, 0.40574667f, 0.5325633f, 0.84042436f, 0.14095204f, 0.23089384f, 0.27823f, 0.279032f, 0.294115f, 0.3f, 0.41926503f, 0.7869135f, 0.137712f, 0.15575808f, 0.243407f, 0.3f, 0.45310605f, 0.5017819f, 0.5310804f, 0.679194f, 0.7826634f, 0.24962327f, 0.87528884f, 1.0f, -0.60740346f, 0.06689045f, 0.25536937f, 0.2615186f, 0.27942178f, 0.8413367f, -0.27656668f, -0.13316184f, -0.02257972f, 0.27585053f, 0.7246688f, 1.5864857f, 1.6023366f, 1.6989446f, 1.7865688f, 1.8270308f, 2.3613888e-05f, 0.008464493f, 0.014471662f, 0.01631622f, 0.03504687f, 0.060552485f, 0.15597315f, 0.20824924f, 0.361694f, 0.51009864f};
+unsigned below[81];
+for (int i = 0; i <= 8; i++) below[i] = data[0].fvalue < thresholds[i];
+for (int i = 9; i <= 21; i++) below[i] = data[1].fvalue < thresholds[i];
+for (int i = 22; i <= 29; i++) below[i] = data[2].fvalue < thresholds[i];
+for (int i = 30; i <= 34; i++) below[i] = data[3].fvalue < thresholds[i];
+for (int i = 35; i <= 42; i++) below[i] = data[4].fvalue < thresholds[i];
+for (int i = 43; i <= 51; i++) below[i] = data[5].fvalue < thresholds[i];
+for (int i = 52; i <= 54; i++) below[i] = data[7].fvalue < thresholds[i];
+for (int i = 55; i <= 59; i++) below[i] = data[9].fvalue < thresholds[i];
+for (int i = 60; i <= 60; i++) below[i] = data[10].fvalue < thresholds[i];
+for (int i = 61; i <= 70; i++) below[i] = data[13].fvalue < thresholds[i];
+for (int i = 71; i <= 80; i++) below[i] = data[15].fvalue < thresholds[i];
+for (size_t tree = 0; tree < 8; tree += 8) {
+size_t node_0 = tree + 0;
+size_t node_1 = tree + 1;
+size_t node_2 = tree + 2;
+size_t node_3 = tree + 3;
+size_t node_4 = tree + 4;
+size_t node_5 = tree + 5;
+size_t node_6 = tree + 6;
+size_t node_7 = tree + 7;
+node_0 = 2 * node_0 + below[tests_0[node_0]];
+node_1 = 2 * node_1 + below[tests_0[node_1]];
+node_2 = 2 * node_2 + below[tests_0[node_2]];
+node_3 = 2 * node_3 + below[tests_0[node_3]];
+node_4 = 2 * node_4 + below[tests_0[node_4]];
+node_5 = 2 * node_5 + below[tests_0[node_5]];
+node_6 = 2 * node_6 + below[tests_0[node_6]];
+node_7 = 2 * node_7 + below[tests_0[node_7]];
+node_0 = 2 * node_0 + below[tests_1[node_0]];
+node_1 = 2 * node_1 + below[tests_1[node_1]];
+node_2 = 2 * node_2 + below[tests_1[node_2]];
+node_3 = 2 * node_3 + below[tests_1[node_3]];
+node_4 = 2 * node_4 + below[tests_1[node_4]];
+node_5 = 2 * node_5 + below[tests_1[node_5]];
+node_6 = 2 * node_6 + below[tests_1[node_6]];
+node_7 = 2 * node_7 + below[tests_1[node_7]];
+node_0 = 2 * node_0 + below[tests_2[node_0]];
+node_1 = 2 * node_1 + below[tests_2[node_1]];
+node_2 = 2 * node_2 + below[tests_2[node_2]];
+node_3 = 2 * node_3 + below[tests_2[node_3]];
+node_4 = 2 * node_4 + below[tests_2[node_4]];
+node_5 = 2 * node_5 + below[tests_2[node_5]];
+node_6 = 2 * node_6 + below[tests_2[node_6]];
+node_7 = 2 * node_7 + below[tests_2[node_7]];
+node_0 = 2 * node_0 + below[tests_3[node_0]];
+node_1 = 2 * node_1 + below[tests_3[node_1]];
+node_2 = 2 * node_2 + below[tests_3[node_2]];
+node_3 = 2 * node_3 + below[tests_3[node_3]];
+node_4 = 2 * node_4 + below[tests_3[node_4]];
+node_5 = 2 * node_5 + below[tests_3[node_5]];
+node_6 = 2 * node_6 + below[tests_3[node_6]];
+node_7 = 2 * node_7 + below[tests_3[node_7]];
+result[0] += leaves[node_0];
+result[0] += leaves[node_1];
+result[0] += leaves[node_2];
+result[0] += leaves[node_3];
+result[0] += leaves[node_4];
+result[0] += leaves[node_5];
+result[0] += leaves[node_6];
+result[0] += leaves[node_7];
+}}
+result[0] += -2.3645136f;
 }
 
 static const collml_basis_group basis[] ALIGNED = {
