@@ -23,7 +23,9 @@ def declarations(headers: list[Path], source_root: Path, compiler: list[str]) ->
         for file, code in zip(pieces[::2], pieces[1::2], strict=True)
         if Path(file).resolve().is_relative_to(source_root.resolve())
     )
-    return re.sub(r"^static inline .*?^}", "", own, flags=re.MULTILINE | re.DOTALL)
+    # Inline functions and constant tables have no symbol to bind.
+    definitions = r"^static inline .*?^}|^static const .*?^};"
+    return re.sub(definitions, "", own, flags=re.MULTILINE | re.DOTALL)
 
 
 def main() -> None:

@@ -1,1 +1,10 @@
-sources += files('predict.c', 'registry.c', 'resolve.c', 'settings.c', 'status.c')
+sources += files(
+  'answer.c',
+  'general.c',
+  'names.c',
+  'predict.c',
+  'registry.c',
+  'resolve.c',
+  'settings.c',
+  '../generated/messages.c',
+)

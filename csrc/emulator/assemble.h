@@ -72,14 +72,15 @@ enum {
     LARGEST_SHIFT,
     SECOND_SHIFT,
     SIGMA,
+    BRANCH_SIGMA,
     P_RUNNER,
     LIKELY_XI,
     MARGIN,
     QUANTITIES
 };
 
-INLINE void blend(const collml_block *block, int lane, const lanes *outputs, double draw,
-                  float blended[QUANTITIES][LANES]) {
+INLINE void blend(const collml_block *block, int lane, const lanes *outputs,
+                  const float *thresholds, int committed, float blended[QUANTITIES][LANES]) {
     const answer law = physical_law(block, lane);
     const confidence sure = confidence_of(block, lane, outputs[COLLML_FAMILIARITY]);
     const lanes floor = -1 / feature(block, lane, COLLML_RATIO);
@@ -90,9 +91,8 @@ INLINE void blend(const collml_block *block, int lane, const lanes *outputs, dou
     const lanes gate =
         mix(lanes_clamp(law.gate, -8, 8), lanes_clamp(outputs[COLLML_GATE], -8, 8), sure.trust);
     const lanes chance = lanes_clamp(1.004F / (1 + lanes_exp(-gate)) - 0.002F, 0, 1);
-    const float threshold = draw < 0 ? 0.5F : (float)smaller(draw, 1 - FLT_EPSILON);
-    const lanes drawn = choose(chance > splat(threshold), splat(1), splat(0));
-    const lanes weight = draw < 0 ? chance : drawn;
+    const lanes drawn = choose(chance > load(thresholds), splat(1), splat(0));
+    const lanes weight = committed ? drawn : chance;
 
     const lanes expected = mix(merger.xi, runner.xi, chance);
     const lanes gap = runner.xi - merger.xi;
@@ -107,28 +107,37 @@ INLINE void blend(const collml_block *block, int lane, const lanes *outputs, dou
     store(blended[LARGEST_SHIFT], mix(merger.largest_shift, runner.largest_shift, weight));
     store(blended[SECOND_SHIFT], mix(merger.second_shift, runner.second_shift, runner_part));
     store(blended[SIGMA], lanes_sqrt(variance));
+    store(blended[BRANCH_SIGMA], within * lanes_sqrt(fused(expected, expected, splat(1))));
     store(blended[P_RUNNER], chance);
     store(blended[LIKELY_XI], mix(merger.xi, runner.xi, drawn));
     store(blended[MARGIN], sure.margin);
 }
 
 INLINE void assemble_block(collml_block *block, int count, const collml_impact *impacts,
-                           double draw, collml_outcome *out) {
+                           const double *draws, collml_answer *out) {
     for (int lane = 0; lane < count; lane += LANES) {
-        lanes outputs[COLLML_OUTPUTS];
+        lanes outputs[COLLML_MEMBER_OUTPUTS];
         UNROLL
-        for (int k = 0; k < COLLML_OUTPUTS; k++) {
+        for (int k = 0; k < COLLML_MEMBER_OUTPUTS; k++) {
             for (int i = count; count > 1 && i < lane + LANES; i++) {
                 block->outputs[k][i] = 0;
             }
             outputs[k] = count == 1 ? splat(block->outputs[k][0]) : load(&block->outputs[k][lane]);
         }
         ALIGNED float blended[QUANTITIES][LANES];
-        blend(block, lane, outputs, draw, blended);
+        ALIGNED float thresholds[LANES];
+        for (int i = 0; i < LANES; i++) {
+            const int row = count > 1 && lane + i < count ? lane + i : 0;
+            thresholds[i] = draws ? (float)smaller(draws[row], 1 - FLT_EPSILON) : 0.5F;
+        }
+        blend(block, lane, outputs, thresholds, draws != NULL, blended);
         for (int i = 0; i < LANES && lane + i < count; i++) {
-            collml_outcome *outcome = &out[lane + i];
-            balance_outcome(&impacts[lane + i], blended[XI][i], blended[SECOND][i],
-                            blended[LARGEST_SHIFT][i], blended[SECOND_SHIFT][i], outcome);
+            collml_answer *outcome = &out[lane + i];
+            const collml_shift shifts[COLLML_MATERIALS] = {
+                {blended[LARGEST_SHIFT][i], blended[SECOND_SHIFT][i]}};
+            balance_outcome(&impacts[lane + i], blended[XI][i], blended[SECOND][i], shifts,
+                            outcome);
+            outcome->xi_branch_sigma = blended[BRANCH_SIGMA][i];
             outcome->xi_sigma = blended[SIGMA][i];
             outcome->p_runner = blended[P_RUNNER][i];
             outcome->regime = regime_of_xi(blended[LIKELY_XI][i]);

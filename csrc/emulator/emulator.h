@@ -40,7 +40,7 @@ enum collml_emulator_output {
     COLLML_NETWORK_OUTPUTS = 9,
     COLLML_LOG_SIGMA = 9,    /* error of arcsinh xi within one branch */
     COLLML_FAMILIARITY = 10, /* 1 among the training runs, 0 far from them */
-    COLLML_OUTPUTS = 11
+    COLLML_MEMBER_OUTPUTS = 11
 };
 
 /* Of the network's hidden layers. Its 24 kB of weights fit a 32 kB first-level cache. */
@@ -67,7 +67,7 @@ typedef struct collml_emulator_model {
 typedef struct collml_block {
     float features[COLLML_FEATURES][COLLML_BLOCK];
     float held[COLLML_FEATURES][COLLML_BLOCK];
-    float outputs[COLLML_OUTPUTS][COLLML_BLOCK];
+    float outputs[COLLML_MEMBER_OUTPUTS][COLLML_BLOCK];
     float impactor_radius[COLLML_BLOCK]; /* over the target's, at one density */
 } collml_block;
 

@@ -288,4 +288,4 @@ forest};
 
 const char collml_default_fingerprint[] = "01c05f1e07c25382";
 const collml_model_entry collml_model_default = {collml_evaluate_emulator,
-    &collml_default_parameters, collml_default_fingerprint};
+    &collml_default_parameters, collml_default_fingerprint, NULL};

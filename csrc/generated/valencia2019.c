@@ -449,4 +449,4 @@ const collml_ensemble_model collml_valencia2019_parameters ALIGNED = {
 
 const char collml_valencia2019_fingerprint[] = "1df8abf5de3f8853";
 const collml_model_entry collml_model_valencia2019 = {collml_evaluate_ensemble,
-    &collml_valencia2019_parameters, collml_valencia2019_fingerprint};
+    &collml_valencia2019_parameters, collml_valencia2019_fingerprint, NULL};

@@ -21,41 +21,8 @@ extern "C" {
 
 /* ---- Statuses ------------------------------------------------------------------------------ */
 
-/* Zero is success, positive a usable result with a warning, negative an error. */
-enum collml_status {
-    COLLML_OK = 0,
-    COLLML_EXTRAPOLATED = 1, /* valid input outside the data that the model was fitted to */
-    COLLML_NO_COLLISION = 2, /* the pair misses; the bodies come back untouched */
-    COLLML_BAD_M_TARGET = -1,
-    COLLML_BAD_MASS_RATIO = -2,
-    COLLML_BAD_V_RATIO = -3,
-    COLLML_BAD_ANGLE_DEG = -4,
-    COLLML_BAD_CORE_TARGET = -5,
-    COLLML_BAD_CORE_IMPACTOR = -6,
-    COLLML_BAD_MODEL = -7,
-    COLLML_BAD_DRAW = -8,
-    COLLML_NULL_POINTER = -9,
-    COLLML_BAD_MASS = -10,
-    COLLML_BAD_RADIUS = -11,
-    COLLML_BAD_CORE = -12,
-    COLLML_BAD_POS = -13,
-    COLLML_BAD_VEL = -14,
-    COLLML_BAD_SPIN = -15,
-    COLLML_BAD_UNITS = -16,
-    COLLML_BAD_INFLATION = -17,
-    COLLML_BAD_RADIUS_EXPONENT = -18,
-    COLLML_BAD_MIN_MASS = -19,
-    COLLML_BAD_MAX_COUNT = -20,
-    COLLML_BAD_HIT = -21,
-    COLLML_BAD_SIZE = -22,
-    COLLML_BAD_WATER = -23,
-    COLLML_NO_MEMORY = -24,
-    COLLML_BAD_OPTION = -25,
-    COLLML_BAD_NAME = -26,
-    COLLML_BAD_STATE = -27,
-    COLLML_BAD_FILE = -28,
-    COLLML_BAD_RUN = -29
-};
+/* enum collml_status, and the indices of inputs, outputs, materials and a body's fields. */
+#include "collml/quantities.h"
 
 /* One sentence for any status, known or not. An error's sentence starts with the argument. */
 COLLML_API const char *collml_status_message(int status);
@@ -149,16 +116,44 @@ COLLML_API int collml_predict_batch(int model, size_t count, const double *m_tar
                                     const double *angle_deg, const double *core_target,
                                     const double *core_impactor, collml_outcome *out);
 
-enum collml_body_field {
-    COLLML_BODY_MASS = 0,
-    COLLML_BODY_RADIUS = 1,
-    COLLML_BODY_POS = 2,
-    COLLML_BODY_VEL = 5,
-    COLLML_BODY_CORE = 8,
-    COLLML_BODY_SPIN = 9,
-    COLLML_BODY_WATER = 12,
-    COLLML_BODY_FIELDS = 13
+/* ---- Predicting with any inputs and outputs (since 0.2.0) ---------------------------------- */
+
+/* Inputs besides those of enum collml_input. */
+enum collml_further_input {
+    COLLML_IN_DRAW = 99, /* as in collml_predict_committed; without it, the expected outcome */
+    COLLML_IN_OWN = 100, /* plus k, from 0: input k that a user's model added in training */
+    COLLML_MAX_OWN = 8   /* most such inputs in one model */
 };
+
+/* Predicts from the `given` inputs whose indices are listed in `inputs` and whose values are in
+ * `values`, in the same order. Any other input takes its default. The first four of enum
+ * collml_input and a model's own inputs have none, and must be given.
+ *
+ * `results` receives the `wanted` outputs listed in `outputs`, in that order, with the regime as a
+ * whole number. Their values do not depend on which others are wanted, and fewer may be faster.
+ *
+ * Returns COLLML_OK, COLLML_EXTRAPOLATED or an error, after which the results are NaN. An index
+ * that is unknown or listed twice is COLLML_BAD_INPUT or COLLML_BAD_OUTPUT. */
+COLLML_API int collml_predict_general(int model, int given, const int *inputs, const double *values,
+                                      int wanted, const int *outputs, double *results);
+
+/* The same for `count` collisions, with the same bits, but faster. `values` holds `given` numbers
+ * for each collision in turn, and `results` likewise `wanted`. `statuses` receives each one's
+ * status, or is NULL. A bad row does not stop the others. Returns the first error, else
+ * COLLML_EXTRAPOLATED if any row is, else COLLML_OK. */
+COLLML_API int collml_predict_general_batch(int model, size_t count, int given, const int *inputs,
+                                            const double *values, int wanted, const int *outputs,
+                                            double *results, int *statuses);
+
+/* An input's name ("water_target", or that of a model's own input), or NULL if the model has no
+ * such input. */
+COLLML_API const char *collml_input_name(int model, int input);
+
+/* The index of the model's input with this name, or COLLML_BAD_INPUT or COLLML_BAD_MODEL. */
+COLLML_API int collml_input_from_name(int model, const char *name);
+
+/* An output's name ("xi", ...), or NULL if there is no such output. */
+COLLML_API const char *collml_output_name(int output);
 
 #include "collml/resolve.h"
 #if __has_include("collml/run.h")

@@ -3,9 +3,10 @@
 #include "physics/ls12.h"
 
 static void evaluate_ls12(const void *parameters, int count, const collml_impact *impacts,
-                          double draw, collml_outcome *out) {
+                          const double *draws, unsigned wanted, collml_answer *out) {
     (void)parameters;
-    (void)draw;
+    (void)draws;
+    (void)wanted;
     for (int i = 0; i < count; i++) {
         const collml_impact bounded = impact_bounded(impacts[i]);
         const collml_ls12_result law = collml_ls12(&bounded);
@@ -14,13 +15,14 @@ static void evaluate_ls12(const void *parameters, int count, const collml_impact
 }
 
 static void evaluate_merge(const void *parameters, int count, const collml_impact *impacts,
-                           double draw, collml_outcome *out) {
+                           const double *draws, unsigned wanted, collml_answer *out) {
     (void)parameters;
-    (void)draw;
+    (void)draws;
+    (void)wanted;
     for (int i = 0; i < count; i++) {
         out[i] = collml_outcome_from_masses(&impacts[i], 1, 0);
     }
 }
 
-const collml_model_entry collml_model_ls12 = {evaluate_ls12, NULL, "analytic"};
-const collml_model_entry collml_model_merge = {evaluate_merge, NULL, "analytic"};
+const collml_model_entry collml_model_ls12 = {evaluate_ls12, NULL, "analytic", NULL};
+const collml_model_entry collml_model_merge = {evaluate_merge, NULL, "analytic", NULL};

@@ -1,9 +1,10 @@
 #include "models/outcome.h"
 
-collml_outcome collml_outcome_from_masses(const collml_impact *impact, double xi, double second) {
-    collml_outcome out;
-    balance_outcome(impact, xi, second, 0, 0, &out);
-    out.xi_sigma = 0;
+collml_answer collml_outcome_from_masses(const collml_impact *impact, double xi, double second) {
+    collml_answer out;
+    const collml_shift none[COLLML_MATERIALS] = {{0, 0}};
+    balance_outcome(impact, xi, second, none, &out);
+    out.xi_sigma = out.xi_branch_sigma = 0;
     out.p_runner = out.m_second > 0 &&
                    out.m_second >= COLLML_RUNNER_SHARE * impact->m_target * impact->mass_ratio;
     out.regime = regime_of_xi(out.xi);

@@ -1,22 +1,66 @@
-/* Turns a model's dimensionless answer into an outcome that conserves mass and iron. */
+/* Turns a model's dimensionless answer into an outcome that conserves mass and each material. */
 #ifndef COLLML_MODELS_OUTCOME_H
 #define COLLML_MODELS_OUTCOME_H
 
 #include "models/model.h"
 
+/* In impactor masses. Anything lighter has no meaningful composition. */
+#define TINY_MASS 1e-100
+
 static inline int regime_of_xi(double xi) {
     return (xi <= 0.95) + (xi <= 0.1) + (xi < -0.1);
 }
 
-/* Sets xi, the masses and the core fractions, each held to what is possible.
+/* What a model adds to a material's mass fraction in each remnant, beyond what mixing gives. */
+typedef struct collml_shift {
+    double largest, second;
+} collml_shift;
+
+/* The masses of an outcome, in impactor masses, and the room that inner materials have left. */
+typedef struct outcome_parts {
+    double target, xi, largest, second;
+    double largest_room, second_room; /* mass fractions */
+    double rest_room;                 /* mass outside the largest remnant */
+} outcome_parts;
+
+/* Mass that changes hands carries its source's composition. The shift then adds to the remnants'
+ * fractions, as far as the supply of this material and the room in each body allow. */
+static inline void balance_material(const collml_impact *impact, int material, collml_shift shift,
+                                    outcome_parts *parts, collml_answer *out) {
+    const double in_target = impact_fraction(impact, material, 0);
+    const double in_impactor = impact_fraction(impact, material, 1);
+    const double accreted = larger(parts->xi, 0);
+    const double mixed =
+        in_target + (in_impactor - in_target) * (accreted / (parts->target + accreted));
+    const double spare = in_impactor * (1 - accreted) + in_target * (accreted - parts->xi);
+    const double per_largest = 1 / (parts->largest + TINY_MASS);
+    double gain =
+        clamp(shift.largest, (spare - parts->rest_room) * per_largest, spare * per_largest);
+    gain = clamp(gain, -mixed, parts->largest_room - mixed);
+    const double in_largest = clamp(mixed + gain, 0, parts->largest_room);
+
+    const double rest = spare - gain * parts->largest;
+    const double debris_room = parts->rest_room - parts->second * parts->second_room;
+    const double per_second = 1 / (parts->second + TINY_MASS);
+    double in_second =
+        clamp(in_impactor + shift.second, (rest - debris_room) * per_second, rest * per_second);
+    in_second = parts->second > 0 ? clamp(in_second, 0, parts->second_room) : 0;
+
+    *answer_fraction(out, material, 0) = in_largest;
+    *answer_fraction(out, material, 1) = in_second;
+    parts->largest_room -= in_largest;
+    parts->second_room -= in_second;
+    parts->rest_room -= rest;
+}
+
+/* Sets xi, the masses and the materials' fractions, each held to what is possible.
  *
- * `second` is in impactor masses. Mass that changes hands carries its source's composition; the
- * shifts then add to the core fractions, as far as the iron and rock in the other bodies allow. */
+ * `second` is in impactor masses, and `shifts` has an element for each material. Materials are
+ * placed from the centre outward, so where a remnant cannot hold all that is asked, it loses its
+ * outer layers first. */
 static inline void balance_outcome(const collml_impact *impact, double xi, double second,
-                                   double largest_shift, double second_shift, collml_outcome *out) {
-    /* Masses here are in impactor masses. Those under `tiny` have no meaningful composition. */
-    const double tiny = 1e-100;
-    const double target = 1 / larger(impact->mass_ratio, tiny);
+                                   const collml_shift *shifts, collml_answer *out) {
+    const double target = 1 / larger(impact->mass_ratio, TINY_MASS);
     xi = clamp(xi, -target, 1);
     const double largest = target + xi;
     const double rest = 1 - xi;
@@ -28,25 +72,19 @@ static inline void balance_outcome(const collml_impact *impact, double xi, doubl
     out->m_second = smaller(second * m_impactor, out->m_largest);
     out->m_debris = (rest - second) * m_impactor;
 
-    const double contrast = impact->core_impactor - impact->core_target;
-    const double accreted = larger(xi, 0);
-    const double mixed = impact->core_target + contrast * (accreted / (target + accreted));
-    const double spare =
-        impact->core_impactor * (1 - accreted) + impact->core_target * (accreted - xi);
-    const double per_largest = 1 / (largest + tiny);
-    largest_shift = clamp(largest_shift, (spare - rest) * per_largest, spare * per_largest);
-    largest_shift = clamp(largest_shift, -mixed, 1 - mixed);
-    out->core_largest = clamp(mixed + largest_shift, 0, 1);
-
-    const double iron = spare - largest_shift * largest;
-    const double per_second = 1 / (second + tiny);
-    const double core = clamp(impact->core_impactor + second_shift,
-                              (iron - (rest - second)) * per_second, iron * per_second);
-    out->core_second = second > 0 ? clamp(core, 0, 1) : 0;
+    outcome_parts parts = {target, xi, largest, second, 1, 1, rest};
+#pragma GCC unroll 8
+    for (int material = 0; material < COLLML_MATERIALS; material++) {
+        if (impact_fraction(impact, material, 0) + impact_fraction(impact, material, 1) > 0) {
+            balance_material(impact, material, shifts[material], &parts, out);
+        } else {
+            *answer_fraction(out, material, 0) = *answer_fraction(out, material, 1) = 0;
+        }
+    }
 }
 
-/* For a model of masses alone: no mantle is stripped, p_runner is 0 or 1, xi_sigma is 0 and the
+/* For a model of masses alone: nothing is stripped, p_runner is 0 or 1, the errors are 0 and the
  * status is COLLML_OK. */
-collml_outcome collml_outcome_from_masses(const collml_impact *impact, double xi, double second);
+collml_answer collml_outcome_from_masses(const collml_impact *impact, double xi, double second);
 
 #endif

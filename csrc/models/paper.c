@@ -29,24 +29,21 @@ void collml_paper_features(const collml_paper_inputs *inputs, const collml_impac
 }
 
 static int range_status(const collml_paper_inputs *inputs, const collml_impact *impact) {
-    const collml_impact *low = &inputs->low;
-    const collml_impact *high = &inputs->high;
-    const int inside =
-        low->m_target <= impact->m_target && impact->m_target <= high->m_target &&
-        low->mass_ratio <= impact->mass_ratio && impact->mass_ratio <= high->mass_ratio &&
-        low->v_ratio <= impact->v_ratio && impact->v_ratio <= high->v_ratio &&
-        low->angle_deg <= impact->angle_deg && impact->angle_deg <= high->angle_deg &&
-        low->core_target <= impact->core_target && impact->core_target <= high->core_target &&
-        low->core_impactor <= impact->core_impactor && impact->core_impactor <= high->core_impactor;
-    return inside ? COLLML_OK : COLLML_EXTRAPOLATED;
+    for (int input = 0; input < COLLML_IN_TILT_TARGET_DEG; input++) { /* a tilt needs a spin */
+        const double value = impact_value(impact, input);
+        if (value < inputs->low[input] || value > inputs->high[input]) {
+            return COLLML_EXTRAPOLATED;
+        }
+    }
+    return COLLML_OK;
 }
 
-collml_outcome collml_paper_outcome(const collml_paper_inputs *inputs, const collml_impact *impact,
-                                    double xi, double xi_sigma) {
+collml_answer collml_paper_outcome(const collml_paper_inputs *inputs, const collml_impact *impact,
+                                   double xi, double xi_sigma) {
     const collml_impact bounded = impact_bounded(*impact);
     const double second = collml_ls12_second_given_xi(&bounded, xi);
-    collml_outcome out = collml_outcome_from_masses(impact, xi, second);
-    out.xi_sigma = xi_sigma;
+    collml_answer out = collml_outcome_from_masses(impact, xi, second);
+    out.xi_sigma = out.xi_branch_sigma = xi_sigma;
     out.status = range_status(inputs, impact);
     return out;
 }
@@ -58,9 +55,10 @@ static double forest_value(collml_forest *forest, const collml_feature *features
 }
 
 void collml_evaluate_ensemble(const void *parameters, int count, const collml_impact *impacts,
-                              double draw, collml_outcome *out) {
+                              const double *draws, unsigned wanted, collml_answer *out) {
     const collml_ensemble_model *model = parameters;
-    (void)draw;
+    (void)draws;
+    (void)wanted;
     for (int i = 0; i < count; i++) {
         collml_feature features[COLLML_PAPER_FEATURES];
         collml_paper_features(&model->inputs, &impacts[i], features);
@@ -78,9 +76,10 @@ void collml_evaluate_ensemble(const void *parameters, int count, const collml_im
 }
 
 void collml_evaluate_nested(const void *parameters, int count, const collml_impact *impacts,
-                            double draw, collml_outcome *out) {
+                            const double *draws, unsigned wanted, collml_answer *out) {
     const collml_nested_model *model = parameters;
-    (void)draw;
+    (void)draws;
+    (void)wanted;
     for (int i = 0; i < count; i++) {
         collml_feature features[COLLML_PAPER_FEATURES];
         collml_paper_features(&model->inputs, &impacts[i], features);
@@ -96,9 +95,10 @@ void collml_evaluate_nested(const void *parameters, int count, const collml_impa
 }
 
 static void evaluate_gabriel(const void *parameters, int count, const collml_impact *impacts,
-                             double draw, collml_outcome *out) {
+                             const double *draws, unsigned wanted, collml_answer *out) {
     const collml_paper_inputs *inputs = parameters;
-    (void)draw;
+    (void)draws;
+    (void)wanted;
     for (int i = 0; i < count; i++) {
         const collml_impact bounded = impact_bounded(impacts[i]);
         const collml_gabriel_result law = collml_gabriel(&inputs->gabriel, &bounded);
@@ -110,5 +110,6 @@ static void evaluate_gabriel(const void *parameters, int count, const collml_imp
 /* The constants that the ensemble fitted to the paper's table for its Gabriel features. */
 extern const collml_ensemble_model collml_valencia2019_parameters;
 extern const char collml_valencia2019_fingerprint[];
-const collml_model_entry collml_model_gabriel_refit = {
-    evaluate_gabriel, &collml_valencia2019_parameters.inputs, collml_valencia2019_fingerprint};
+const collml_model_entry collml_model_gabriel_refit = {evaluate_gabriel,
+                                                       &collml_valencia2019_parameters.inputs,
+                                                       collml_valencia2019_fingerprint, NULL};

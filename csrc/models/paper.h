@@ -17,7 +17,7 @@ enum collml_paper_feature {
 /* What the ensemble and the nested model both take from their training rows. */
 typedef struct collml_paper_inputs {
     collml_gabriel_constants gabriel;
-    collml_impact low, high; /* the range of the rows */
+    double low[COLLML_IMPACT_VALUES], high[COLLML_IMPACT_VALUES]; /* the range of the rows */
 } collml_paper_inputs;
 
 typedef struct collml_ensemble_model {
@@ -39,8 +39,8 @@ void collml_paper_features(const collml_paper_inputs *inputs, const collml_impac
                            collml_feature *features);
 
 /* Completes an outcome from xi alone, with the second remnant of LS12 where there is room. */
-collml_outcome collml_paper_outcome(const collml_paper_inputs *inputs, const collml_impact *impact,
-                                    double xi, double xi_sigma);
+collml_answer collml_paper_outcome(const collml_paper_inputs *inputs, const collml_impact *impact,
+                                   double xi, double xi_sigma);
 
 collml_evaluate collml_evaluate_ensemble, collml_evaluate_nested;
 

@@ -3,10 +3,6 @@
 #include "models/outcome.h"
 #include "vector/kernels.h"
 
-static int block_size(size_t start, size_t count) {
-    return count - start < COLLML_BLOCK ? (int)(count - start) : COLLML_BLOCK;
-}
-
 void collml_train_features(const collml_feature_range *range, size_t count,
                            const collml_impact *impacts, float *features) {
     for (size_t start = 0; start < count; start += COLLML_BLOCK) {
@@ -22,19 +18,17 @@ void collml_train_features(const collml_feature_range *range, size_t count,
 }
 
 void collml_train_assemble(const collml_feature_range *range, size_t count,
-                           const collml_impact *impacts, const float *outputs,
-                           collml_outcome *out) {
+                           const collml_impact *impacts, const float *outputs, collml_answer *out) {
     for (size_t start = 0; start < count; start += COLLML_BLOCK) {
         collml_block block;
         const int size = block_size(start, count);
         collml_best_kernels()->describe(range, size, &impacts[start], &block);
         for (int i = 0; i < size; i++) {
-            for (int k = 0; k < COLLML_OUTPUTS; k++) {
+            for (int k = 0; k < COLLML_MEMBER_OUTPUTS; k++) {
                 block.outputs[k][i] = *outputs++;
             }
         }
-        collml_best_kernels()->assemble(&block, size, &impacts[start], COLLML_EXPECTED,
-                                        &out[start]);
+        collml_best_kernels()->assemble(&block, size, &impacts[start], NULL, &out[start]);
     }
 }
 

@@ -8,10 +8,10 @@
 COLLML_API void collml_train_features(const collml_feature_range *range, size_t count,
                                       const collml_impact *impacts, float *features);
 
-/* Outcomes from the members' outputs, COLLML_OUTPUTS a row. */
+/* Outcomes from the members' outputs, COLLML_MEMBER_OUTPUTS a row. */
 COLLML_API void collml_train_assemble(const collml_feature_range *range, size_t count,
                                       const collml_impact *impacts, const float *outputs,
-                                      collml_outcome *out);
+                                      collml_answer *out);
 
 /* The largest remnant's core fraction if mass only mixed, which COLLML_LARGEST_SHIFT adds to. */
 COLLML_API void collml_train_mixed_cores(size_t count, const collml_impact *impacts,

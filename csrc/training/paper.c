@@ -16,7 +16,7 @@ void collml_train_paper_features(const collml_paper_inputs *inputs, size_t count
 
 void collml_train_paper_outcomes(const collml_paper_inputs *inputs, size_t count,
                                  const collml_impact *impacts, const double *xi,
-                                 const double *xi_sigma, collml_outcome *out) {
+                                 const double *xi_sigma, collml_answer *out) {
     for (size_t i = 0; i < count; i++) {
         out[i] = collml_paper_outcome(inputs, &impacts[i], xi[i], xi_sigma[i]);
     }

@@ -10,6 +10,6 @@ COLLML_API void collml_train_paper_features(const collml_paper_inputs *inputs, s
 
 COLLML_API void collml_train_paper_outcomes(const collml_paper_inputs *inputs, size_t count,
                                             const collml_impact *impacts, const double *xi,
-                                            const double *xi_sigma, collml_outcome *out);
+                                            const double *xi_sigma, collml_answer *out);
 
 #endif

@@ -19,12 +19,12 @@ static void describe(const collml_feature_range *range, int count, const collml_
     }
 }
 
-static void assemble(collml_block *block, int count, const collml_impact *impacts, double draw,
-                     collml_outcome *out) {
+static void assemble(collml_block *block, int count, const collml_impact *impacts,
+                     const double *draws, collml_answer *out) {
     if (count == 1) {
-        assemble_block(block, 1, impacts, draw, out);
+        assemble_block(block, 1, impacts, draws, out);
     } else {
-        assemble_block(block, count, impacts, draw, out);
+        assemble_block(block, count, impacts, draws, out);
     }
 }
 
@@ -37,16 +37,16 @@ static void assemble(collml_block *block, int count, const collml_impact *impact
 #endif
 
 static void emulate(const collml_emulator_model *model, int count, const collml_impact *impacts,
-                    double draw, collml_outcome *out) {
+                    const double *draws, collml_answer *out) {
     ALIGNED collml_block block;
     if (count == 1) {
         NARROWER.describe(&model->range, 1, impacts, &block);
         evaluate_members(model, 1, &block);
-        NARROWER.assemble(&block, 1, impacts, draw, out);
+        NARROWER.assemble(&block, 1, impacts, draws, out);
     } else {
         describe(&model->range, count, impacts, &block);
         evaluate_members(model, count, &block);
-        assemble(&block, count, impacts, draw, out);
+        assemble(&block, count, impacts, draws, out);
     }
 }
 

@@ -9,10 +9,10 @@ typedef struct collml_kernels {
     /* The emulator's first stage, its last stage, and the whole of it. */
     void (*describe)(const collml_feature_range *range, int count, const collml_impact *impacts,
                      collml_block *block);
-    void (*assemble)(collml_block *block, int count, const collml_impact *impacts, double draw,
-                     collml_outcome *out);
+    void (*assemble)(collml_block *block, int count, const collml_impact *impacts,
+                     const double *draws, collml_answer *out);
     void (*emulate)(const collml_emulator_model *model, int count, const collml_impact *impacts,
-                    double draw, collml_outcome *out);
+                    const double *draws, collml_answer *out);
 } collml_kernels;
 
 extern const collml_kernels collml_kernels_portable, collml_kernels_avx2, collml_kernels_avx512;

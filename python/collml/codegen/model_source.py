@@ -72,6 +72,6 @@ def model_source(bundle: Bundle, slot: str) -> str:
             ",\n".join(fields) + "};\n",
             f'const char collml_{slot}_fingerprint[] = "{bundle.fingerprint}";',
             f"const collml_model_entry collml_model_{slot} = {{collml_evaluate_{kind},",
-            f"    &collml_{slot}_parameters, collml_{slot}_fingerprint}};\n",
+            f"    &collml_{slot}_parameters, collml_{slot}_fingerprint, NULL}};\n",
         ]
     )

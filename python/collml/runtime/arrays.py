@@ -1,22 +1,34 @@
-"""Predictions for NumPy arrays."""
+"""Predictions for NumPy arrays.
 
+Training passes collisions as `impacts`: one row each, whose columns are the first so many values
+of a `collml_impact`. Those are the built-in inputs in order, and then a model's own.
+"""
+
+from collections.abc import Mapping
 from typing import Any, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from collml.errors import InputError
 from collml.runtime import native
-from collml.runtime.native import ffi, text
-from collml.runtime.outcome import Outcome
+from collml.runtime.arguments import as_floats, check_labels
+from collml.runtime.models import Models
+from collml.runtime.native import ffi
+from collml.runtime.outcome import FIELDS, Outcome, outcome_of
+from collml.runtime.quantities import ARGUMENTS, INPUTS, OUTPUTS
 
 Floats: TypeAlias = NDArray[np.float64]
-Outcomes: TypeAlias = Outcome[Floats, NDArray[np.intc]]
+Integers: TypeAlias = NDArray[np.intc]
+Outcomes: TypeAlias = Outcome[Floats, Integers]
 
-IMPACT_FIELDS = tuple(name for name, _ in ffi.typeof("collml_impact").fields)
-OUTCOME_DTYPE = np.dtype(
-    [(name, field.type.cname[0]) for name, field in ffi.typeof("collml_outcome").fields]
+IMPACT_FIELDS = tuple(INPUTS)[:6]
+OUTCOME_DTYPE = np.dtype(  # collml_answer
+    [(name, field.type.cname[0]) for name, field in ffi.typeof("collml_answer").fields], align=True
 )
+
+_DEFAULT_IMPACT = [row.default or 0.0 for row in INPUTS.values()] + [0.0] * native.lib.COLLML_MAX_OWN
+_CHUNK = 2048  # rows gathered at a time, which stay in the cache
 
 
 def pointer(array: NDArray[Any], ctype: str = "double") -> Any:
@@ -24,51 +36,112 @@ def pointer(array: NDArray[Any], ctype: str = "double") -> Any:
     return ffi.from_buffer(f"{ctype}[]", array)
 
 
+def impact_pointer(impacts: Floats) -> Any:
+    """A C array of `collml_impact`, with defaults for the columns that `impacts` lacks."""
+    whole = np.tile(_DEFAULT_IMPACT, (len(impacts), 1))
+    whole[:, : impacts.shape[1]] = impacts
+    return pointer(whole, "collml_impact")
+
+
 def outcomes_of(records: NDArray[np.void]) -> Outcomes:
-    """Views of the fields of an array of `collml_outcome`."""
-    return Outcome(*(records[name] for name in Outcome._fields))
+    """The fields of an array of `collml_answer`."""
+    return outcome_of(
+        records[name].astype(np.intc) if name == "regime" else records[name] for name in FIELDS
+    )
 
 
-def _as_floats(name: str, values: ArrayLike) -> Floats:
-    if np.ma.is_masked(values):
-        raise InputError(f"{name} has masked values")
-    try:
-        return np.asarray(values).astype(np.float64, casting="same_kind", copy=False)
-    except (TypeError, ValueError):
-        raise InputError(f"{name} must be a real number or an array of them") from None
+def _predict_rows(
+    lib: Any, model: int, inputs: list[int], columns: list[Floats], shape: tuple[int, ...]
+) -> tuple[Floats, Integers]:
+    """Every output along the last axis, and the statuses. The GIL is released."""
+    statuses = np.empty(shape, np.intc)
+    results = np.empty((*shape, len(OUTPUTS)))
+    values = np.empty((min(statuses.size, _CHUNK), len(columns)))
+    varying = {}
+    for place, column in enumerate(columns):
+        if column.size == 1:
+            values[:, place] = column.item()
+        else:
+            varying[place] = np.broadcast_to(column, shape).reshape(-1)
+    given = len(inputs), ffi.new("int[]", inputs), pointer(values)
+    wanted = len(OUTPUTS), ffi.new("int[]", list(range(len(OUTPUTS))))
+    to_results, to_statuses = pointer(results), pointer(statuses, "int")
+    for start in range(0, statuses.size, _CHUNK):
+        count = min(statuses.size - start, _CHUNK)
+        for place, column in varying.items():
+            values[:count, place] = column[start : start + count]
+        lib.collml_predict_general_batch(
+            model, count, *given, *wanted, to_results + start * len(OUTPUTS), to_statuses + start
+        )
+    return results, statuses
 
 
-def predict_arrays(lib: Any, model: int, *arguments: ArrayLike) -> Outcomes:
-    """Broadcast the six fields of an impact and predict with the GIL released."""
-    columns = dict(zip(IMPACT_FIELDS, map(_as_floats, IMPACT_FIELDS, arguments), strict=True))
+def _predict_frozen_rows(
+    lib: Any, model: int, columns: Mapping[str, Floats], shape: tuple[int, ...]
+) -> tuple[Floats, Integers]:
+    """The same from a folder that 0.1.0 compiled, which knows only dry bodies without spin."""
+    known = tuple(INPUTS)[: native.lib.COLLML_IN_WATER_TARGET]
+    for name, column in columns.items():
+        if name not in known and (name not in INPUTS or np.any(column != INPUTS[name].default)):
+            raise InputError(
+                f"{name} is unknown to a folder compiled by collml 0.1; compile its model again",
+                argument=name,
+            )
+    fields = ffi.typeof("collml_outcome").fields
+    records = np.empty(shape, [(name, field.type.cname[0]) for name, field in fields])
+    given = (np.broadcast_to(columns.get(name, INPUTS[name].default or 0), shape) for name in known)
+    lib.collml_predict_batch(
+        model,
+        records.size,
+        *(pointer(np.ascontiguousarray(column)) for column in given),
+        pointer(records, "collml_outcome"),
+    )
+    results = np.zeros((*shape, len(OUTPUTS)))
+    for place, name in enumerate(OUTPUTS):
+        if name in dict(fields):
+            results[..., place] = records[name]
+    results[..., native.lib.COLLML_OUT_XI_BRANCH_SIGMA] = np.nan
+    return results, records["status"]
+
+
+def _refusal(columns: Mapping[str, Floats], statuses: Integers) -> InputError:
+    """Names the first impossible value."""
+    index = tuple(map(int, np.unravel_index(np.argmax(statuses < 0), statuses.shape)))
+    row = {name: np.broadcast_to(column, statuses.shape)[index] for name, column in columns.items()}
+    name = ARGUMENTS[statuses[index]]
+    if name in INPUTS:
+        return InputError.of(name, INPUTS[name].rule, row[name], index)
+    if name == "draw":
+        return InputError.of(name, "must be at least 0 and below 1", row[name], index)
+    name = next(name for name in row if name not in INPUTS and not abs(row[name]) <= 1e30)
+    return InputError.of(name, "must be finite and at most 1e30 in size", row[name], index)
+
+
+def predict_arrays(library: Models, model: str, arguments: Mapping[str, Any]) -> Outcome[Any, Any]:
+    """Converts and broadcasts the inputs, which are given by name."""
+    inputs = library.input_indices(model, arguments)
+    check_labels(arguments)
+    units = {name: row.unit for name, row in INPUTS.items()} | {"draw": ""}
+    columns = {name: as_floats(name, value, units.get(name)) for name, value in arguments.items()}
     try:
         shape = np.broadcast(*columns.values()).shape
     except ValueError:
-        shapes = ", ".join(f"{name} {column.shape}" for name, column in columns.items())
+        shapes = ", ".join(f"{name} {c.shape}" for name, c in columns.items() if c.shape)
         raise InputError(f"the arguments do not broadcast: {shapes}") from None
-    records = np.empty(shape, OUTCOME_DTYPE)
-    status = lib.collml_predict_batch(
-        model,
-        records.size,
-        *(pointer(np.ascontiguousarray(np.broadcast_to(c, shape))) for c in columns.values()),
-        pointer(records, "collml_outcome"),
-    )
-    if status < 0:
-        index = tuple(map(int, np.unravel_index(np.argmax(records["status"] < 0), shape)))
-        message = text(lib.collml_status_message(status))
-        value = np.broadcast_to(columns[message.split()[0]], shape)[index]
-        where = f" at index {', '.join(map(str, index))}" if index else ""
-        raise InputError(f"{message}; got {value}{where}", index)
-    return outcomes_of(records) if shape else Outcome(*records.item())
+    lib, model_id = library.lib, library.model_id(model)
+    if library.is_frozen:
+        results, statuses = _predict_frozen_rows(lib, model_id, columns, shape)
+    else:
+        results, statuses = _predict_rows(lib, model_id, inputs, list(columns.values()), shape)
+    if statuses.min(initial=0) < 0:
+        raise _refusal(columns, statuses)
+    fields = [*(results[..., place] for place in range(len(OUTPUTS))), statuses]
+    fields[native.lib.COLLML_OUT_REGIME] = fields[native.lib.COLLML_OUT_REGIME].astype(np.intc)
+    return outcome_of(fields if shape else (field.item() for field in fields))
 
 
-def impact_statuses(impacts: Floats) -> NDArray[np.intc]:
-    """The library's verdict on each row of `collml_impact`: 0, or what is wrong with it."""
-    records = np.empty(len(impacts), OUTCOME_DTYPE)
-    native.lib.collml_predict_batch(
-        native.lib.COLLML_MODEL_MERGE,
-        len(impacts),
-        *map(pointer, np.ascontiguousarray(impacts.T)),
-        pointer(records, "collml_outcome"),
-    )
-    return records["status"]
+def impact_statuses(impacts: Floats) -> Integers:
+    """The library's verdict on each row's built-in inputs: 0, or what is wrong with it."""
+    columns = list(np.asarray(impacts, np.float64).T[: len(INPUTS)])
+    lib, inputs = native.lib, list(range(len(columns)))
+    return _predict_rows(lib, lib.COLLML_MODEL_MERGE, inputs, columns, (len(impacts),))[1]

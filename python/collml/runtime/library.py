@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import os
-import struct
 from typing import TYPE_CHECKING, Any, overload
 
 from collml.errors import BuildError
 from collml.runtime import native
-from collml.runtime.native import buffer, ffi, new, new_tuple
+from collml.runtime.native import ffi
 from collml.runtime.outcome import DEFAULT_CORE, Outcome
+from collml.runtime.quantities import INPUTS
 from collml.runtime.resolving import Resolver
 
 if TYPE_CHECKING:
@@ -17,19 +17,10 @@ if TYPE_CHECKING:
 
     from collml.runtime.arrays import Floats, Outcomes
 
-_OUTCOME_POINTER = ffi.typeof("collml_outcome *")
-_unpack_outcome = struct.Struct(
-    "".join(field.type.cname[0] for _, field in _OUTCOME_POINTER.item.fields)
-).unpack
-_are_numbers = frozenset((float, int)).issuperset
 
 
 class Library(Resolver):
     """The models of one `libcollml`. Get one from `collml.load`."""
-
-    def __init__(self, lib: Any) -> None:
-        super().__init__(lib)
-        self._predict = lib.collml_predict_with
 
     @overload
     def predict(
@@ -41,6 +32,7 @@ class Library(Resolver):
         model: str = ...,
         core_target: float = ...,
         core_impactor: float = ...,
+        **inputs: float,
     ) -> Outcome[float, int]: ...
 
     @overload
@@ -53,6 +45,7 @@ class Library(Resolver):
         model: str = ...,
         core_target: ArrayLike = ...,
         core_impactor: ArrayLike = ...,
+        **inputs: ArrayLike,
     ) -> Outcomes: ...
 
     def predict(
@@ -64,6 +57,7 @@ class Library(Resolver):
         model: str = "default",
         core_target: ArrayLike = DEFAULT_CORE,
         core_impactor: ArrayLike = DEFAULT_CORE,
+        **inputs: ArrayLike,
     ) -> Outcome[Any, Any]:
         """The expected outcome of a collision. Arrays broadcast.
 
@@ -71,24 +65,17 @@ class Library(Resolver):
         `v_ratio` the speed at contact over the mutual escape speed, `angle_deg` 0 for head-on,
         and the cores are iron mass fractions. Raises `InputError` for an impossible argument.
         """
-        model_id = self.model_id(model)
-        impact = (m_target, mass_ratio, v_ratio, angle_deg, core_target, core_impactor)
-        if _are_numbers(map(type, impact)):
-            out = new(_OUTCOME_POINTER)
-            try:
-                if self._predict(model_id, *impact, out) >= 0:
-                    return new_tuple(Outcome, _unpack_outcome(buffer(out)))
-            except OverflowError:  # a huge integer, which the array path names
-                pass
         from collml.runtime.arrays import predict_arrays
 
-        return predict_arrays(self.lib, model_id, *impact)
+        impact = (m_target, mass_ratio, v_ratio, angle_deg, core_target, core_impactor)
+        return predict_arrays(self, model, dict(zip(INPUTS, impact, strict=False)) | inputs)
 
     def outcomes(self, impacts: Floats, model: str = "default") -> Outcomes:
-        """`predict` for an array whose six columns are its numeric arguments."""
+        """`predict` for an array whose columns are the inputs in order, with a model's own last."""
         from collml.runtime.arrays import predict_arrays
 
-        return predict_arrays(self.lib, self.model_id(model), *impacts.T)
+        names = (*INPUTS, *self.own_inputs(model))
+        return predict_arrays(self, model, dict(zip(names, impacts.T, strict=False)))
 
 
 def load(build: str | os.PathLike[str]) -> Library:

@@ -1,11 +1,18 @@
 """What a prediction returns."""
 
+from collections import namedtuple
+from collections.abc import Iterable
 from enum import IntEnum
-from typing import Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar
 
-from collml.runtime.native import lib
+from collml.runtime.native import ffi, lib
+from collml.runtime.quantities import DEFAULTS, OUTPUTS
 
-DEFAULT_CORE = 0.3
+DEFAULT_CORE = DEFAULTS["core_target"]
+
+# All that an outcome holds, and the part of it that unpacks, which is frozen.
+FIELDS = (*OUTPUTS, "status")
+UNPACKED = tuple(name for name, _ in ffi.typeof("collml_outcome").fields)
 
 Real = TypeVar("Real")
 Integer = TypeVar("Integer")
@@ -28,19 +35,29 @@ class Regime(IntEnum):
     EROSION = lib.COLLML_REGIME_EROSION
 
 
-class Outcome(NamedTuple, Generic[Real, Integer]):
-    """`collml_outcome` of collml.h: numbers for one collision, arrays for many.
+class Outcome(namedtuple("Outcome", UNPACKED), Generic[Real, Integer]):  # type: ignore[misc]
+    """Numbers for one collision, arrays for many. Every output is an attribute.
 
-    Masses are in Earth masses. `regime` and `status` compare equal to `Regime` and `Status`.
+    Masses are in Earth masses. `regime` and `status` compare equal to `Regime` and `Status`. As a
+    tuple it has the ten fields of `collml_outcome`; `_asdict` gives them all.
     """
 
-    xi: Real
-    xi_sigma: Real
-    m_largest: Real
-    m_second: Real
-    m_debris: Real
-    core_largest: Real
-    core_second: Real
-    p_runner: Real
-    regime: Integer
-    status: Integer
+    if TYPE_CHECKING:
+
+        def __getattr__(self, name: str) -> Real: ...
+
+    def __new__(cls, **fields: Any) -> Self:
+        outcome: Self = tuple.__new__(cls, [fields.pop(name) for name in UNPACKED])
+        vars(outcome).update(fields)
+        return outcome
+
+    def _asdict(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in (*UNPACKED, *vars(self))}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return outcome_of, ([getattr(self, name) for name in FIELDS],)
+
+
+def outcome_of(values: Iterable[Any]) -> Outcome[Any, Any]:
+    """An outcome from its `FIELDS`, in order."""
+    return Outcome(**dict(zip(FIELDS, values, strict=True)))

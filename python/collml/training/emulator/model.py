@@ -27,7 +27,7 @@ FULL_EFFORT_ROWS = 9000  # a smaller table has less to teach
 
 
 def _outputs(network: Network, process: RadialBasis, features: Matrix, log_sigma: Any) -> Matrix:
-    outputs = np.empty((len(features), lib.COLLML_OUTPUTS), np.float32)
+    outputs = np.empty((len(features), lib.COLLML_MEMBER_OUTPUTS), np.float32)
     outputs[:, : lib.COLLML_NETWORK_OUTPUTS] = network.predict(features)
     outputs[:, lib.COLLML_LOG_SIGMA] = log_sigma
     outputs[:, lib.COLLML_FAMILIARITY] = process.predict(features[:, PLACE])[:, 0]

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from collml.runtime.arrays import OUTCOME_DTYPE, Floats, Outcomes, outcomes_of, pointer
+from collml.runtime.arrays import OUTCOME_DTYPE, Floats, Outcomes, impact_pointer, outcomes_of, pointer
 from collml.runtime.native import ffi, lib
 from collml.training.members.optimizer import Matrix
 
@@ -39,7 +39,7 @@ class FeatureRange:
         lib.collml_train_features(
             self._struct(),
             len(impacts),
-            pointer(impacts, "collml_impact"),
+            impact_pointer(impacts),
             pointer(features, "float"),
         )
         return features
@@ -49,9 +49,9 @@ class FeatureRange:
         lib.collml_train_assemble(
             self._struct(),
             len(impacts),
-            pointer(impacts, "collml_impact"),
+            impact_pointer(impacts),
             pointer(np.ascontiguousarray(outputs, np.float32), "float"),
-            pointer(records, "collml_outcome"),
+            pointer(records, "collml_answer"),
         )
         return outcomes_of(records)
 
@@ -59,6 +59,6 @@ class FeatureRange:
 def mixed_cores(impacts: Floats, xi: Floats) -> Floats:
     cores = np.empty(len(xi))
     lib.collml_train_mixed_cores(
-        len(xi), pointer(impacts, "collml_impact"), pointer(xi), pointer(cores)
+        len(xi), impact_pointer(impacts), pointer(xi), pointer(cores)
     )
     return cores

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import differential_evolution
 
-from collml.runtime.arrays import OUTCOME_DTYPE, Floats, Outcomes, outcomes_of, pointer
+from collml.runtime.arrays import OUTCOME_DTYPE, Floats, Outcomes, impact_pointer, outcomes_of, pointer
 from collml.runtime.native import ffi, lib
 from collml.training.folds import at_most
 from collml.training.members.optimizer import Matrix
@@ -47,7 +47,7 @@ def gabriel_xi(constants: list[float], impacts: Floats) -> Floats:
     lib.collml_train_gabriel_xi(
         ffi.new("collml_gabriel_constants *", constants),
         len(impacts),
-        pointer(impacts, "collml_impact"),
+        impact_pointer(impacts),
         pointer(xi),
     )
     return xi
@@ -94,7 +94,7 @@ class PaperInputs:
         lib.collml_train_paper_features(
             self._struct(),
             len(impacts),
-            pointer(impacts, "collml_impact"),
+            impact_pointer(impacts),
             pointer(features, "collml_feature"),
         )
         return features
@@ -104,9 +104,9 @@ class PaperInputs:
         lib.collml_train_paper_outcomes(
             self._struct(),
             len(impacts),
-            pointer(impacts, "collml_impact"),
+            impact_pointer(impacts),
             pointer(np.ascontiguousarray(xi, float)),
             pointer(np.ascontiguousarray(xi_sigma, float)),
-            pointer(records, "collml_outcome"),
+            pointer(records, "collml_answer"),
         )
         return outcomes_of(records)
