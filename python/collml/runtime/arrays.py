@@ -27,7 +27,9 @@ OUTCOME_DTYPE = np.dtype(  # collml_answer
     [(name, field.type.cname[0]) for name, field in ffi.typeof("collml_answer").fields], align=True
 )
 
-_DEFAULT_IMPACT = [row.default or 0.0 for row in INPUTS.values()] + [0.0] * native.lib.COLLML_MAX_OWN
+_DEFAULT_IMPACT = [row.default or 0.0 for row in INPUTS.values()] + [
+    0.0
+] * native.lib.COLLML_MAX_OWN
 _CHUNK = 2048  # rows gathered at a time, which stay in the cache
 
 

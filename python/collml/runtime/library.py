@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from collml.runtime.arrays import Floats, Outcomes
 
 
-
 class Library(Resolver):
     """The models of one `libcollml`. Get one from `collml.load`."""
 

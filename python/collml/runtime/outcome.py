@@ -54,6 +54,9 @@ class Outcome(namedtuple("Outcome", UNPACKED), Generic[Real, Integer]):  # type:
     def _asdict(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in (*UNPACKED, *vars(self))}
 
+    def _replace(self, **fields: Any) -> Self:
+        return type(self)(**self._asdict() | fields)
+
     def __reduce__(self) -> tuple[Any, ...]:
         return outcome_of, ([getattr(self, name) for name in FIELDS],)
 

@@ -5,7 +5,14 @@ from typing import Any, Self
 
 import numpy as np
 
-from collml.runtime.arrays import OUTCOME_DTYPE, Floats, Outcomes, impact_pointer, outcomes_of, pointer
+from collml.runtime.arrays import (
+    OUTCOME_DTYPE,
+    Floats,
+    Outcomes,
+    impact_pointer,
+    outcomes_of,
+    pointer,
+)
 from collml.runtime.native import ffi, lib
 from collml.training.members.optimizer import Matrix
 
@@ -58,7 +65,5 @@ class FeatureRange:
 
 def mixed_cores(impacts: Floats, xi: Floats) -> Floats:
     cores = np.empty(len(xi))
-    lib.collml_train_mixed_cores(
-        len(xi), impact_pointer(impacts), pointer(xi), pointer(cores)
-    )
+    lib.collml_train_mixed_cores(len(xi), impact_pointer(impacts), pointer(xi), pointer(cores))
     return cores

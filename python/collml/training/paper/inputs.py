@@ -7,7 +7,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import differential_evolution
 
-from collml.runtime.arrays import OUTCOME_DTYPE, Floats, Outcomes, impact_pointer, outcomes_of, pointer
+from collml.runtime.arrays import (
+    OUTCOME_DTYPE,
+    Floats,
+    Outcomes,
+    impact_pointer,
+    outcomes_of,
+    pointer,
+)
 from collml.runtime.native import ffi, lib
 from collml.training.folds import at_most
 from collml.training.members.optimizer import Matrix
