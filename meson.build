@@ -8,6 +8,9 @@ project(
 )
 
 abi_version = '0'
+is_macos = host_machine.system() == 'darwin'
+linker_name = is_macos ? 'libcollml.dylib' : 'libcollml.so'
+loader_name = (is_macos ? 'libcollml.@0@.dylib' : 'libcollml.so.@0@').format(abi_version)
 
 python = import('python').find_installation(pure: false)
 package = python.get_install_dir() / 'collml'

@@ -15,8 +15,17 @@ custom_target(
   install_dir: package / 'runtime',
 )
 
+python.extension_module(
+  '_scalars',
+  'extension/scalars.c',
+  include_directories: common['include_directories'],
+  limited_api: '3.11',
+  install: true,
+  subdir: 'collml/runtime',
+)
+
 # A wheel holds no symbolic links, so the linker's name and the loader's name are two copies.
-foreach name : ['libcollml.so', 'libcollml.so.' + abi_version]
+foreach name : [linker_name, loader_name]
   custom_target(
     input: libcollml.get_shared_lib(),
     output: name,

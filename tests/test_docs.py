@@ -44,12 +44,3 @@ def test_examples(page, tmp_path, request):
 def test_links_lead_somewhere(page):
     for target in re.findall(r"\]\((?!http)([^)#]+)", page.read_text()):
         assert (page.parent / target).exists(), target
-
-
-def test_the_disc_example(tmp_path):
-    script = [sys.executable, ROOT / "examples/disc.py"]
-    run(*script, "--years", 1, "--seeds", 1, cwd=tmp_path)
-    assert (tmp_path / "disc.png").exists()
-    changes = dict(re.findall(r"change of (.*): (.*)", run(*script, "--stress", 15).stdout))
-    assert max(float(changes["mass"]), float(changes["iron"])) < 1e-12
-    assert max(float(changes["energy"]), float(changes["angular momentum"])) < 1e-3

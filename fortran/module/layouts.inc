@@ -1,22 +1,6 @@
 ! The array layouts of 0.1.0, which are frozen
 !
-! Indices in an outcome
-      integer COLLML_OUT_XI
-      parameter (COLLML_OUT_XI = 1)
-      integer COLLML_OUT_XI_SIGMA
-      parameter (COLLML_OUT_XI_SIGMA = 2)
-      integer COLLML_OUT_M_LARGEST
-      parameter (COLLML_OUT_M_LARGEST = 3)
-      integer COLLML_OUT_M_SECOND
-      parameter (COLLML_OUT_M_SECOND = 4)
-      integer COLLML_OUT_M_DEBRIS
-      parameter (COLLML_OUT_M_DEBRIS = 5)
-      integer COLLML_OUT_CORE_LARGEST
-      parameter (COLLML_OUT_CORE_LARGEST = 6)
-      integer COLLML_OUT_CORE_SECOND
-      parameter (COLLML_OUT_CORE_SECOND = 7)
-      integer COLLML_OUT_P_RUNNER
-      parameter (COLLML_OUT_P_RUNNER = 8)
+! Length of an outcome
       integer COLLML_OUT_SIZE
       parameter (COLLML_OUT_SIZE = 8)
 !

@@ -7,7 +7,8 @@ module collml_predicting
 
   private :: c_double, c_int, c_loc, c_null_ptr, c_ptr, c_size_t
   private :: predict_xi, predict_outcome, predict_xi_array, predict_outcome_array
-  private :: failed, real_or, model_or_default
+  private :: predict_general_one, predict_general_many
+  private :: failed, not_a_number, real_or, model_or_default
 
   type, bind(c) :: collml_outcome
     real(c_double) :: xi, xi_sigma, m_largest, m_second, m_debris
@@ -20,7 +21,25 @@ module collml_predicting
     module procedure predict_xi, predict_outcome, predict_xi_array, predict_outcome_array
   end interface collml_predict
 
+  ! Inputs and outputs by index: one collision, or a column of values and results for each.
+  interface collml_predict_general
+    module procedure predict_general_one, predict_general_many
+  end interface collml_predict_general
+
   interface
+    integer(c_int) function collml_c_general( &
+      model, count, given, inputs, values, wanted, outputs, results, statuses) &
+      bind(c, name="collml_predict_general_batch")
+      import :: c_double, c_int, c_size_t
+      implicit none
+      integer(c_int), value :: model, given, wanted
+      integer(c_size_t), value :: count
+      integer(c_int), intent(in) :: inputs(given), outputs(wanted)
+      real(c_double), intent(in) :: values(given, count)
+      real(c_double), intent(out) :: results(wanted, count)
+      integer(c_int), intent(out) :: statuses(count)
+    end function collml_c_general
+
     integer(c_int) function collml_c_predict( &
       model, m_target, mass_ratio, v_ratio, angle_deg, core_target, core_impactor, out) &
       bind(c, name="collml_predict_with")
@@ -97,6 +116,28 @@ module collml_predicting
       character(len=*), intent(in) :: name
       integer(c_int), intent(out) :: model
     end subroutine collml_model_from_name
+
+    subroutine collml_input_name(model, input, text)
+      import :: c_int
+      implicit none
+      integer(c_int), intent(in) :: model, input
+      character(len=*), intent(out) :: text
+    end subroutine collml_input_name
+
+    subroutine collml_input_from_name(model, name, input)
+      import :: c_int
+      implicit none
+      integer(c_int), intent(in) :: model
+      character(len=*), intent(in) :: name
+      integer(c_int), intent(out) :: input
+    end subroutine collml_input_from_name
+
+    subroutine collml_output_name(output, text)
+      import :: c_int
+      implicit none
+      integer(c_int), intent(in) :: output
+      character(len=*), intent(out) :: text
+    end subroutine collml_output_name
   end interface
 
 contains
@@ -121,6 +162,12 @@ contains
     failed%status = collml_c_predict(-1_c_int, zero, zero, zero, zero, zero, zero, failed)
     failed%status = status
   end function failed
+
+  real(c_double) function not_a_number()
+    type(collml_outcome) :: out
+    out = failed(COLLML_BAD_SIZE)
+    not_a_number = out%xi
+  end function not_a_number
 
   ! With draw, one committed outcome instead of the expected one.
   impure elemental subroutine predict_outcome(m_target, mass_ratio, v_ratio, angle_deg, out, &
@@ -150,13 +197,15 @@ contains
     integer(c_int), intent(out) :: ierr
     integer(c_int), intent(in), optional :: model
     real(c_double), intent(in), optional :: core_target, core_impactor
-    type(collml_outcome) :: out
-    ierr = collml_c_predict( &
-        model_or_default(model), m_target, mass_ratio, v_ratio, angle_deg, &
-        real_or(core_target, COLLML_DEFAULT_CORE), &
-        real_or(core_impactor, COLLML_DEFAULT_CORE), out)
-    xi = out%xi
-    xi_sigma = out%xi_sigma
+    integer(c_int), parameter :: inputs(6) = [0, 1, 2, 3, 4, 5], outputs(2) = [0, 1]
+    real(c_double) :: values(6), results(2)
+    integer(c_int) :: statuses(1)
+    values = [m_target, mass_ratio, v_ratio, angle_deg, real_or(core_target, COLLML_DEFAULT_CORE), &
+              real_or(core_impactor, COLLML_DEFAULT_CORE)]
+    ierr = collml_c_general(model_or_default(model), 1_c_size_t, 6_c_int, inputs, values, &
+                            2_c_int, outputs, results, statuses)
+    xi = results(1)
+    xi_sigma = results(2)
   end subroutine predict_xi
 
   subroutine predict_outcome_array(m_target, mass_ratio, v_ratio, angle_deg, out, model, &
@@ -204,5 +253,40 @@ contains
     xi_sigma = out(:size(xi_sigma))%xi_sigma
     ierr = out(:size(ierr))%status
   end subroutine predict_xi_array
+
+  subroutine predict_general_one(inputs, values, outputs, results, ierr, model)
+    integer(c_int), intent(in) :: inputs(:), outputs(:)
+    real(c_double), intent(in), contiguous :: values(:)
+    real(c_double), intent(out), contiguous :: results(:)
+    integer(c_int), intent(out) :: ierr
+    integer(c_int), intent(in), optional :: model
+    integer(c_int) :: statuses(1)
+    if (size(values) == size(inputs) .and. size(results) == size(outputs)) then
+      ierr = collml_c_general(model_or_default(model), 1_c_size_t, size(inputs, kind=c_int), &
+                              inputs - 1_c_int, values, size(outputs, kind=c_int), &
+                              outputs - 1_c_int, results, statuses)
+    else
+      ierr = COLLML_BAD_SIZE
+      results = not_a_number()
+    end if
+  end subroutine predict_general_one
+
+  subroutine predict_general_many(inputs, values, outputs, results, ierr, model)
+    integer(c_int), intent(in) :: inputs(:), outputs(:)
+    real(c_double), intent(in), contiguous :: values(:, :)
+    real(c_double), intent(out), contiguous :: results(:, :)
+    integer(c_int), intent(out) :: ierr(:)
+    integer(c_int), intent(in), optional :: model
+    integer(c_int) :: status
+    if (all(shape(values) == [size(inputs), size(ierr)]) .and. &
+        all(shape(results) == [size(outputs), size(ierr)])) then
+      status = collml_c_general(model_or_default(model), size(ierr, kind=c_size_t), &
+                                size(inputs, kind=c_int), inputs - 1_c_int, values, &
+                                size(outputs, kind=c_int), outputs - 1_c_int, results, ierr)
+    else
+      ierr = COLLML_BAD_SIZE
+      results = not_a_number()
+    end if
+  end subroutine predict_general_many
 
 end module collml_predicting

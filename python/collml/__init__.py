@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from collml.errors import CollmlError, InputError
+from collml.errors import BuildError, CollmlError, InputError
 from collml.runtime.bodies import Body, Hit, Units
 from collml.runtime.library import Library, builtin, load
 from collml.runtime.outcome import Outcome, Regime, Status
@@ -18,6 +18,7 @@ __version__ = builtin.version
 __all__ = [
     "MODELS",
     "Body",
+    "BuildError",
     "CollmlError",
     "Hit",
     "InputError",

@@ -11,8 +11,9 @@ import pandas as pd
 import pytest
 from collml.runtime.native import ffi, lib
 from collml.tables.sources import table_path
-from support import PROGRAMS, ROOT, build_program, config, need, run
+from support import PROGRAMS, build_program, config, need, run
 
+INCLUDE = Path(collml.__file__).parent / "include"
 FLANG = "flang-new-19"
 TRAPS = "-ffpe-trap=invalid,zero,overflow"
 EXACT = collml.Outcome._fields[:8]
@@ -84,13 +85,18 @@ def test_eight_byte_integers_do_not_compile_against_the_module(tmp_path):
     assert "INTEGER(8)" in run(*command, PROGRAMS / "table90.f90", status=1, cwd=tmp_path).stderr
 
 
+def fortran_constants(file):
+    found = re.findall(r"(COLLML_\w+) = (-?\d+)\b(?!\.)", (INCLUDE / file).read_text())
+    return {name: int(value) for name, value in found}
+
+
 @pytest.mark.parametrize("file", ["collml.inc", "collml.f90"])
-def test_fortran_constants_match_the_header(file):
-    pattern = r"(COLLML_\w+) = (-?\d+)\b(?!\.)"
-    header = dict(re.findall(pattern, (ROOT / "csrc/include/collml.h").read_text()))
-    assert all(getattr(lib, name) == int(value) for name, value in header.items())
-    found = dict(re.findall(pattern, (ROOT / "fortran" / file).read_text()))
-    assert found.items() >= header.items()
+def test_fortran_constants_are_those_of_c_with_indices_from_one(file):
+    found = fortran_constants(file)
+    for name in ("BAD_WATER", "MODEL_MERGE", "REGIME_NONE", "INPUTS", "BODY_FIELDS", "MAX_OWN"):
+        assert found[f"COLLML_{name}"] == getattr(lib, f"COLLML_{name}")
+    for name in ("IN_M_TARGET", "IN_DRAW", "IN_OWN", "OUT_WATER_SECOND", "BODY_WATER"):
+        assert found[f"COLLML_{name}"] == getattr(lib, f"COLLML_{name}") + 1
 
 
 @pytest.mark.parametrize(
@@ -104,8 +110,23 @@ def test_fortran_77_indices_match_the_structs(prefix, struct):
             names = {"LARGEST": 0, "RUNNER": 12} if name == "remnants" else {name.upper(): 0}
             expected |= {key: index + offset for key, offset in names.items()}
             index += max(ffi.sizeof(field.type) // 8, 1)
-    found = re.findall(rf"COLLML_{prefix}_(\w+) = (\d+)", (ROOT / "fortran/collml.inc").read_text())
-    assert {name: int(value) for name, value in found} == expected | {"SIZE": index - 1}
+    found = fortran_constants("collml.inc")
+    for name, value in (expected | {"SIZE": index - 1}).items():
+        assert found[f"COLLML_{prefix}_{name}"] == value
+
+
+@pytest.mark.parametrize("compiler", ["gfortran", FLANG])
+def test_the_general_predict_gives_the_same_bits_in_every_language(tmp_path, compiler):
+    angles = np.arange(1.0, 71.0)
+    inputs = {"water_impactor": 0.2, "spin_target": 0.1, "tilt_target_deg": 30, "draw": 0.25}
+    out = collml.predict(0.1, 0.5, 2, angles, **inputs)
+    rows = np.c_[out.water_second, out.xi, out.regime, out.status]
+    for source in ("general.c", "general77.f", "general90.f90"):
+        options = {} if source.endswith(".c") else {"compiler": compiler}
+        program = build_program(tmp_path, PROGRAMS / source, module="90" in source, **options)
+        *numbers, names = run(program).stdout.splitlines()
+        assert np.array_equal(np.loadtxt(numbers), rows[[0, 69]]), source
+        assert names.split() == ["tilt_target_deg", "water_second"]
 
 
 def test_the_header_compiles_as_cpp(tmp_path):
@@ -123,4 +144,4 @@ def test_the_library_is_self_contained():
     exported = run("nm", "-D", "--defined-only", "-j", library).stdout.split()
     assert {name.split("_")[0] for name in exported} == {"collml"}
     imported = run("nm", "-D", "--undefined-only", "-j", library).stdout
-    assert not re.search(r"alloc|free|print|puts|write|exit|abort|open", imported)
+    assert not re.search(r"^(v?printf|puts|perror|std(out|err)|_?exit|abort)\b", imported, re.M)

@@ -25,7 +25,7 @@ def unit_of(value: Any) -> Any:
 def _converted(name: str, value: Any, unit: Any) -> Any:
     if isinstance(value, list | tuple) and not {float, int}.issuperset(map(type, value)):
         return [_converted(name, item, unit) for item in value]
-    if np.ma.is_masked(value) or np.any(np.ma.getmask(value)):
+    if np.any(np.ma.getmask(value)):
         raise InputError(f"{name} has masked values", argument=name)
     if (given := unit_of(value)) is None:
         return value

@@ -137,7 +137,7 @@ def predict_arrays(library: Models, model: str, arguments: Mapping[str, Any]) ->
         results, statuses = _predict_rows(lib, model_id, inputs, list(columns.values()), shape)
     if statuses.min(initial=0) < 0:
         raise _refusal(columns, statuses)
-    fields = [*(results[..., place] for place in range(len(OUTPUTS))), statuses]
+    fields: list[Any] = [*(results[..., place] for place in range(len(OUTPUTS))), statuses]
     fields[native.lib.COLLML_OUT_REGIME] = fields[native.lib.COLLML_OUT_REGIME].astype(np.intc)
     return outcome_of(fields if shape else (field.item() for field in fields))
 

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import os
+import sys
 from typing import TYPE_CHECKING, Any, overload
 
 from collml.errors import BuildError
-from collml.runtime import native
-from collml.runtime.native import ffi
+from collml.runtime import _scalars, native
+from collml.runtime.loading import open_library
 from collml.runtime.outcome import DEFAULT_CORE, Outcome
-from collml.runtime.quantities import INPUTS
+from collml.runtime.quantities import INPUTS, OUTPUTS
 from collml.runtime.resolving import Resolver
 
 if TYPE_CHECKING:
@@ -20,6 +21,23 @@ if TYPE_CHECKING:
 
 class Library(Resolver):
     """The models of one `libcollml`. Get one from `collml.load`."""
+
+    def __init__(self, lib: Any, folder: str | None = None) -> None:
+        super().__init__(lib)
+        self.folder = folder
+        self._scalar_plans = {}
+        names = tuple(map(sys.intern, OUTPUTS))
+        for model in () if self.is_frozen else self.models:
+            function = native.address_of(lib.collml_predict_general)
+            plan = function, self.model_id(model), self._indices(model), Outcome, names
+            self._scalar_plans[model] = plan
+
+    def __repr__(self) -> str:
+        return f"<collml {self.version} from {self.folder or 'this package'}>"
+
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """Another process opens the same folder, which must still hold the same model."""
+        return "builtin" if self.folder is None else (_reopen, (self.folder, self.fingerprint()))
 
     @overload
     def predict(
@@ -62,8 +80,16 @@ class Library(Resolver):
 
         `m_target` is the larger mass in Earth masses, `mass_ratio` the impactor's over it,
         `v_ratio` the speed at contact over the mutual escape speed, `angle_deg` 0 for head-on,
-        and the cores are iron mass fractions. Raises `InputError` for an impossible argument.
+        and the cores are iron mass fractions. The other inputs are keywords: `water_target`,
+        `spin_target`, `tilt_target_deg`, the same for the impactor, and a model's own. A `draw` in
+        [0, 1) commits to one outcome. Raises `InputError` for an impossible argument.
         """
+        if type(model) is str and (plan := self._scalar_plans.get(model)):
+            outcome = _scalars.predict(
+                plan, inputs, m_target, mass_ratio, v_ratio, angle_deg, core_target, core_impactor
+            )
+            if outcome is not None:
+                return outcome
         from collml.runtime.arrays import predict_arrays
 
         impact = (m_target, mass_ratio, v_ratio, angle_deg, core_target, core_impactor)
@@ -78,11 +104,16 @@ class Library(Resolver):
 
 
 def load(build: str | os.PathLike[str]) -> Library:
-    """Open the folder that `collml compile` made."""
-    try:
-        return Library(ffi.dlopen(os.path.realpath(os.path.join(build, native.LIBRARY_FILE))))
-    except OSError as error:
-        raise BuildError(f"{build} is not a folder made by `collml compile`: {error}") from None
+    """Open the folder that `collml compile` made. Raises `BuildError` if it is unfit."""
+    folder = os.path.abspath(build)
+    return Library(open_library(folder), folder)
+
+
+def _reopen(folder: str, fingerprint: str) -> Library:
+    library = load(folder)
+    if library.fingerprint() != fingerprint:
+        raise BuildError(f"{folder} holds model {library.fingerprint()} now, not {fingerprint}")
+    return library
 
 
 builtin = Library(native.lib)

@@ -4,7 +4,6 @@ from collections.abc import Collection
 from typing import Any
 
 from collml.errors import InputError
-from collml.runtime import native
 from collml.runtime.native import text
 from collml.runtime.quantities import ARGUMENTS, INPUTS
 
@@ -40,16 +39,18 @@ class Models:
         """The names of the inputs that `collml train --input` added to a model."""
         return tuple(self._own_inputs[self.model_id(model)])
 
+    def _indices(self, model: str) -> dict[str, int]:
+        built_in = {name: index for index, name in enumerate(INPUTS)}
+        return built_in | self._own_inputs[self.model_id(model)] | {"draw": self.lib.COLLML_IN_DRAW}
+
     def input_indices(self, model: str, names: Collection[str]) -> list[int]:
         """The index of each named input. All of the model's own must be among them."""
-        own = self._own_inputs[self.model_id(model)]
-        known = {name: index for index, name in enumerate(INPUTS)} | own
-        known["draw"] = native.lib.COLLML_IN_DRAW
+        known = self._indices(model)
         for name in names:
             if name not in known:
                 message = f"{name} is not an input of this model, which takes {', '.join(known)}"
                 raise InputError(message, argument=name)
-        for name in own:
+        for name in self.own_inputs(model):
             if name not in names:
                 message = f"{name} must be given, since this model was trained with it"
                 raise InputError(message, argument=name)
