@@ -40,7 +40,7 @@ def test_repeats_and_named_groups_stay_together(tmp_path):
 def test_unusable_tables_are_refused(tmp_path, monkeypatch):
     with pytest.raises(TableError, match="neither an m_largest nor an xi"):
         read(tmp_path, "m_target,mass_ratio,v_ratio,angle_deg\n1,1,1,1\n")
-    with pytest.raises(TableError, match=r"only 0 of 9 rows.*Earth masses"):
+    with pytest.raises(TableError, match=r"column m_largest: .*Earth masses"):
         read(tmp_path, HEADER + GOOD.replace("1.25", "7e24"))
     with pytest.raises(TableError, match="only 0 of 0 rows"):
         read(tmp_path, HEADER)

@@ -7,7 +7,9 @@ from collml.cli.csv_output import predict_table
 from collml.cli.main import main
 from collml.errors import TableError
 from collml.runtime.library import builtin
-from collml.tables import reader
+from collml.tables.columns import Request
+from collml.tables.formats import delimited
+from collml.tables.reader import read_chunks
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import run
@@ -41,8 +43,7 @@ def predict(tmp_path_factory):
 
     def predict(content):
         path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        cores = {"core_target": 0.3, "core_impactor": 0.3}
-        predict_table(str(path), out := io.BytesIO(), builtin, "default", cores)
+        predict_table(read_chunks(path, Request()), out := io.BytesIO(), builtin, "default", {})
         return list(csv.DictReader(io.StringIO(out.getvalue().decode(), newline="")))
 
     return predict
@@ -66,11 +67,10 @@ def test_a_variant_reads_as_the_clean_file(predict, name):
         (HEADER + '1,0.5,"1,500",3\n', "decimal or a thousands comma"),
         (HEADER + '1,0.5,2,"3\n1,1,1,1\n', "line 2: .*quote"),
         ("id," + HEADER + "#1,1,0.5,2,3\n", "line 2, column id: this may be a comment or a row"),
-        ("m_target,mass_ratio,speed,angle_deg\n", "line 1: the header has no column v_ratio"),
+        ("m_target,mass_ratio,pace,angle_deg\n", "line 1: the header has no column v_ratio"),
         ("M_TARGET," + HEADER, "two columns are m_target"),
         ("1,0.5,2,3\n", "no header"),
         ("", "no header"),
-        (CLEAN.encode("utf-16"), "not UTF-8"),
     ],
 )
 def test_a_fault_is_placed_and_named(predict, content, message):
@@ -97,14 +97,14 @@ def test_any_text_passes_through(predict, note):
 def test_chunks_join_up(predict, monkeypatch):
     content = HEADER + "".join(f"0.1,0.5,2,{angle}\n" for angle in range(90))
     whole = predict(content)
-    monkeypatch.setattr(reader, "CHUNK_ROWS", 7)
+    monkeypatch.setattr(delimited, "BLOCK_CHARACTERS", 70)
     assert predict(content) == whole
     assert predict(HEADER) == []
 
 
 def test_standard_input():
     lines = run("collml", "predict", "-", input=CLEAN).stdout.splitlines()
-    assert lines[0] == f"{HEADER.strip()},{','.join(collml.Outcome._fields)}"
+    assert lines[0] == f"{HEADER.strip()},{','.join(collml.predict(1, 1, 1, 1)._asdict())}"
     assert len(lines) == 3
 
 

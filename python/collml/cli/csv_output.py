@@ -1,67 +1,106 @@
 """Writes predictions as CSV, beside the columns that they came from."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any, BinaryIO
 
 import numpy as np
 import polars as pl
 
 from collml.errors import InputError, TableError
-from collml.runtime.arrays import IMPACT_FIELDS, Outcomes
 from collml.runtime.library import Library
 from collml.runtime.native import lib, text
-from collml.runtime.outcome import Outcome, Regime
-from collml.tables.reader import Chunk, read_chunks
+from collml.runtime.outcome import Regime
+from collml.runtime.quantities import DEFAULTS
+from collml.tables.columns import Claim
+from collml.tables.forms import is_plain, sources_of
+from collml.tables.reader import Chunk
 
 REGIME_NAMES = pl.Series([text(lib.collml_regime_name(regime)) for regime in Regime])
 
 
 def _as_text(cells: pl.Series) -> pl.Series:
     """A leading apostrophe keeps a spreadsheet from running a cell as a formula."""
+    if cells.dtype != pl.String:
+        return cells
     cells = cells.str.strip_chars(" ")
-    risky = cells.str.contains(r"^\s*[=+\-@]") & ~cells.str.contains(r"^\s*[-+][\d.,eEdD+\-]*\s*$")
-    return ("'" + cells).zip_with(risky, cells).replace("", None)
+    risky = cells.str.contains(r"^\s*[=+\-@]")
+    if risky.any():
+        risky &= ~cells.str.contains(r"^\s*[-+][\d.,eEdD+\-]*\s*$")
+        cells = ("'" + cells).zip_with(risky, cells)
+    return cells.replace("", None)
 
 
 def write_rows(
-    file: BinaryIO, inputs: list[tuple[str, pl.Series]], outcomes: Outcomes, *, header: bool
+    file: BinaryIO,
+    inputs: list[tuple[str, pl.Series]],
+    outcomes: Mapping[str, Any],
+    *,
+    header: bool,
 ) -> None:
-    outputs = {name: pl.Series(values) for name, values in outcomes._asdict().items()}
+    outputs = {name: pl.Series(np.atleast_1d(values)) for name, values in outcomes.items()}
     outputs["regime"] = REGIME_NAMES.gather(outputs["regime"])
+    names = _as_text(pl.Series([name for name, _ in inputs])).fill_null("unnamed")
     columns: dict[str, pl.Series] = {}
-    for name, values in inputs:
-        name = _as_text(pl.Series([name]))[0] or "unnamed"
-        while name in columns or name in Outcome._fields:
+    for name, (_, values) in zip(names, inputs, strict=True):
+        while name in columns or name in outputs:
             name = f"input_{name}"
         columns[name] = values
     file.write(pl.DataFrame(columns | outputs).write_csv(include_header=header).encode())
 
 
-def _predict_chunk(
-    chunk: Chunk, library: Library, model: str, cores: dict[str, float]
-) -> tuple[list[tuple[str, pl.Series]], Outcomes]:
-    given = {name: chunk.numbers(name) for name in chunk.header.known}
-    for name in cores.keys() & given.keys():
-        given[name][np.isnan(given[name])] = cores[name]
-    arguments: dict[str, Any] = {**cores, **given}
-    try:
-        outcomes: Any = library.predict(model=model, **arguments)
-    except InputError as error:
-        name, rule = str(error).partition(";")[0].split(maxsplit=1)
-        if not error.index or name not in given:
-            raise
-        (row,) = error.index
-        cell = chunk.text(name)[row]
-        raise TableError(f"{chunk.place(row, name)}: {rule}; got {cell!r}") from None
-    inputs = [
-        (name, pl.Series(given[name]) if name in given else _as_text(cells))
-        for name, cells in zip(chunk.header.names, chunk.cells, strict=True)
+def _input_columns(chunk: Chunk, used: Mapping[str, Any]) -> list[tuple[str, pl.Series]]:
+    """A column in collml's unit takes collml's name. Any other keeps its values and its unit."""
+    read = {
+        column.position: (column.label(), pl.Series(chunk.given[column.position], nan_to_null=True))
+        for column in (*chunk.columns.values(), *chunk.own_columns.values())
+    } | {
+        column.position: (
+            column.label() if column.claim == Claim.MAPPED else name,
+            pl.Series(used[name]),
+        )
+        for name, column in chunk.columns.items()
+        if is_plain(name, column)
+    }
+    return [
+        read.get(position) or (heading.label(), _as_text(cells))
+        for position, (heading, cells) in enumerate(
+            zip(chunk.headings, chunk.block.cells, strict=True)
+        )
     ]
-    return inputs, outcomes
+
+
+def _placed(error: InputError, chunk: Chunk) -> Exception:
+    """The error with the line and the cells that it is about, unless a flag is to blame."""
+    name, columns = error.argument or "", chunk.columns | chunk.own_columns
+    own = name in chunk.own_columns
+    sources = [columns[source] for source in ([name] if own else sources_of(name, chunk.columns))]
+    if not error.index or not sources:
+        return error
+    (row,) = error.index
+    cells = chunk.block.row(row)
+    place = chunk.block.place(row, sources[0].heading)
+    if own or (name in columns and is_plain(name, sources[0])):
+        return TableError(f"{place}: {error.rule}; got {cells[sources[0].position][:60]!r}")
+    given = ", ".join(f"{column.label()} {cells[column.position][:60]!r}" for column in sources)
+    value = chunk.values[name][row]
+    return TableError(f"{place}: {name} {error.rule}; got {value:.6g} from {given}")
 
 
 def predict_table(
-    path: str, file: BinaryIO, library: Library, model: str, cores: dict[str, float]
+    chunks: Iterable[Chunk],
+    file: BinaryIO,
+    library: Library,
+    model: str,
+    flags: Mapping[str, float],
 ) -> None:
-    """`cores` serves the rows that give no core fraction."""
-    for index, chunk in enumerate(read_chunks(path, IMPACT_FIELDS)):
-        write_rows(file, *_predict_chunk(chunk, library, model, cores), header=index == 0)
+    """`flags` serve the rows that do not give an optional input, or one of the model's own."""
+    for index, chunk in enumerate(chunks):
+        used: dict[str, Any] = {**flags, **chunk.values}
+        for name, default in {**DEFAULTS, **flags}.items():
+            if name in chunk.values:
+                used[name] = np.where(np.isnan(used[name]), default, used[name])
+        try:
+            outcomes = library.predict(model=model, **used)._asdict()
+        except InputError as error:
+            raise _placed(error, chunk) from None
+        write_rows(file, _input_columns(chunk, used), outcomes, header=index == 0)

@@ -2,9 +2,11 @@
 
 import argparse
 import sys
+from collections.abc import Collection
 
 import pandas as pd
 
+from collml.cli.column_option import add_column_option
 from collml.errors import TableError
 from collml.tables.own import read_own_table
 from collml.tables.public import READERS, public_runs
@@ -29,13 +31,24 @@ def add_tables(parser: argparse.ArgumentParser) -> None:
         help="your SPH runs; - for standard input (default: the public tables)",
     )
     parser.add_argument("--public", action="store_true", help="add the public tables to yours")
+    add_column_option(parser)
 
 
-def read_tables(arguments: argparse.Namespace, public: tuple[str, ...] = tuple(READERS)) -> Runs:
-    """Reports every dropped or clipped row on standard error."""
+def read_tables(
+    arguments: argparse.Namespace,
+    public: tuple[str, ...] = tuple(READERS),
+    own_inputs: Collection[str] = (),
+) -> Runs:
+    """Reports every dropped or clipped row on standard error.
+
+    `own_inputs` may map each name to a unit. Otherwise the first table that declares one sets it.
+    The result has them in `attrs["units"]`.
+    """
     tables = []
+    units: dict[str, str] = {}
     for path in arguments.tables:
-        cleaned = read_own_table(path)
+        cleaned = read_own_table(path, own_inputs=own_inputs, columns=arguments.columns)
+        own_inputs = units = cleaned.units
         for note in cleaned.notes:
             print(note, file=sys.stderr)
         tables.append(cleaned.runs)
@@ -47,4 +60,6 @@ def read_tables(arguments: argparse.Namespace, public: tuple[str, ...] = tuple(R
         if digest in seen:
             raise TableError(f"{seen[digest]} and {name} hold the same runs; give them once")
         seen[digest] = name
-    return pd.concat(tables, ignore_index=True)
+    runs = pd.concat(tables, ignore_index=True)
+    runs.attrs["units"] = units
+    return runs

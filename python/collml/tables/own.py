@@ -1,22 +1,31 @@
-"""A group's own SPH runs, checked row by row."""
+"""A group's own SPH runs, checked row by row.
 
+A `source` is a path, "-" for standard input, a DataFrame, an astropy Table or a dict of arrays.
+`own_inputs` names further input columns, and may map each to its unit. `columns` does what
+`--column` does: `{"m_target": "M1:kg", "angle_deg": ":rad"}`.
+"""
+
+import warnings
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import polars as pl
 
 from collml.errors import TableError
-from collml.runtime.arrays import IMPACT_FIELDS, Floats, impact_statuses
+from collml.runtime.arrays import impact_statuses
 from collml.runtime.native import lib, text
-from collml.runtime.outcome import DEFAULT_CORE
-from collml.tables.layout import REQUIRED
-from collml.tables.reader import read_chunks
-from collml.tables.schema import OPTIONAL, Runs, impacts_of, make_runs, xi_of
+from collml.runtime.quantities import DEFAULTS, INPUTS, MATERIALS, REQUIRED
+from collml.tables.cells import NOT_GIVEN
+from collml.tables.columns import Request
+from collml.tables.plausibility import check_remnants
+from collml.tables.reader import Chunk, read_chunks
+from collml.tables.schema import COLUMNS, OPTIONAL, Runs, make_runs, xi_of
 
 MAX_ROWS = 200_000
-NUMERIC = (*IMPACT_FIELDS, "xi", "m_largest", *OPTIONAL)
-DEFAULT_CORES = {"core_target": DEFAULT_CORE, "core_impactor": DEFAULT_CORE}
+RESULTS = ("xi", "m_largest", *OPTIONAL, "weight", "group")
 # Remnants may outweigh the colliders by this share through rounding or particle noise.
 MASS_TOLERANCE = 0.02
 
@@ -25,36 +34,7 @@ MASS_TOLERANCE = 0.02
 class Cleaned:
     runs: Runs
     notes: list[str]  # one for every row that was dropped or clipped
-
-
-def _read(path: str | Path, wanted: tuple[str, ...]) -> tuple[pd.DataFrame, str]:
-    """The wanted columns, indexed by line, and the table's name."""
-    frames = []
-    for chunk in read_chunks(str(path), wanted):
-        columns = {
-            name: chunk.text(name).str.strip_chars().to_list()
-            if name == "group"
-            else chunk.numbers(name)
-            for name in chunk.header.known
-        }
-        frames.append(pd.DataFrame(columns, index=chunk.lines))
-        check_size(sum(map(len, frames)), chunk.table)
-    return pd.concat(frames), chunk.table
-
-
-def read_own_table(path: str | Path) -> Cleaned:
-    """Read a table with the four inputs and `m_largest` or `xi`; "-" is standard input."""
-    return clean(*_read(path, (*NUMERIC, "group")), "line")
-
-
-def read_collisions(path: str | Path) -> Floats:
-    """The inputs alone, as rows of `collml_impact`."""
-    table, name = _read(path, IMPACT_FIELDS)
-    impacts = impacts_of(table.reindex(columns=IMPACT_FIELDS).fillna(DEFAULT_CORES))
-    for line, status in zip(table.index, impact_statuses(impacts), strict=True):
-        if status < 0:
-            raise TableError(f"{name}, line {line}: {text(lib.collml_status_message(status))}")
-    return impacts
+    units: dict[str, str]  # of the own inputs; empty where none was declared
 
 
 def check_size(rows: int, name: str) -> None:
@@ -62,42 +42,122 @@ def check_size(rows: int, name: str) -> None:
         raise TableError(f"{name} has more than {MAX_ROWS:,} rows, the limit; use a sample")
 
 
-def clean(table: pd.DataFrame, name: str, row_word: str = "row") -> Cleaned:
-    """Drop impossible rows and clip noisy ones. Notes name a row by its index."""
+def _groups(cells: pl.Series) -> list[str]:
+    """Group 7 is the same whether a file writes it as 7 or as 7.0."""
+    names = cells.cast(pl.String).fill_null("").str.strip_chars()
+    names = names.str.replace(r"^(-?\d+)\.0+$", "$1")
+    return ["" if name.lower() in NOT_GIVEN else name for name in names]
+
+
+def _read(
+    source: Any,
+    name: str,
+    results: tuple[str, ...],
+    own_inputs: Collection[str],
+    columns: Mapping[str, str] | None,
+) -> tuple[pd.DataFrame, Chunk]:
+    """The quantities that the table gives, indexed as it labels its rows, and its last chunk."""
+    if built_in := [own for own in own_inputs if own in (*COLUMNS, *RESULTS)]:
+        raise TableError(f"{built_in[0]} is one of collml's own columns, not a further input")
+    units = dict(own_inputs) if isinstance(own_inputs, Mapping) else dict.fromkeys(own_inputs, "")
+    frames = []
+    for chunk in read_chunks(source, Request(results, units, columns or {}), name):
+        frames.append(pd.DataFrame(chunk.values, index=pd.Index(list(chunk.block.labels))))
+        if "group" in chunk.columns:
+            frames[-1]["group"] = _groups(chunk.block.cells[chunk.columns["group"].position])
+        check_size(sum(map(len, frames)), chunk.table)
+    return pd.concat(frames), chunk
+
+
+def read_collisions(
+    source: Any, *, own_inputs: Collection[str] = (), columns: Mapping[str, str] | None = None
+) -> pd.DataFrame:
+    """The inputs alone, with their defaults filled in. An impossible row is an error."""
+    table, chunk = _read(source, "table", (), own_inputs, columns)
+    table = table.reindex(columns=[*INPUTS, *own_inputs]).fillna(DEFAULTS)
+    reasons = _first_reasons(_faults_of_inputs(table, own_inputs))
+    for label, reason in zip(table.index, reasons, strict=True):
+        if reason:
+            raise TableError(f"{chunk.block.origin} {label}: {reason}")
+    return table.reset_index(drop=True)
+
+
+def clean(
+    source: Any,
+    name: str = "table",
+    own_inputs: Collection[str] = (),
+    *,
+    columns: Mapping[str, str] | None = None,
+) -> Cleaned:
+    """Reads runs, drops impossible rows and clips noisy ones. `name` is for a table in memory."""
+    table, chunk = _read(source, name, RESULTS, own_inputs, columns)
+    name, labels = chunk.table, table.index
     if not {"xi", "m_largest"} & set(table):
-        raise TableError(f"{name} has neither an m_largest nor an xi column")
-    check_size(len(table), name)
-    labels = table.index
-    table = table.reindex(columns=[*NUMERIC, "group"]).reset_index(drop=True)
-    table = table.fillna(DEFAULT_CORES)
+        raise TableError(
+            f"{name} has neither an m_largest nor an xi column; name one, or use --column"
+        )
+    check_remnants(name, {key: table[key].to_numpy() for key in table}, chunk.columns)
+    table = table.reindex(columns=[*INPUTS, *RESULTS, *own_inputs]).reset_index(drop=True)
+    table = table.fillna(DEFAULTS)
     from_mass = table.xi.isna()
     table["xi"] = table.xi.fillna(xi_of(table))
 
-    reasons = _reasons_to_drop(table, from_mass)
+    faults = _faults_of_inputs(table, own_inputs) | _faults_of_results(table, from_mass)
+    reasons = _first_reasons(faults)
     kept = reasons == ""
-    notes = ("dropped: " + reasons).mask(kept, "")
-    notes = notes.mask(kept & (table.xi > 1 + 1e-9), table.xi.map("clipped: xi {:.4g} to 1".format))
-    lines = [f"{name}, {row_word} {labels[row]}: {note}" for row, note in notes.items() if note]
     if 2 * kept.sum() <= len(table):
         first = f"; the first: {reasons[~kept].iloc[0]}" if len(table) else ""
         raise TableError(f"{name}: only {kept.sum()} of {len(table)} rows are usable{first}")
+    notes = ("dropped: " + reasons).mask(kept, "")
+    notes = notes.mask(kept & (table.xi > 1 + 1e-9), table.xi.map("clipped: xi {:.4g} to 1".format))
+    return Cleaned(
+        make_runs(name, tuple(own_inputs), **table[kept]),
+        [f"{chunk.block.origin} {labels[row]}: {note}" for row, note in notes.items() if note],
+        {
+            own: (own_inputs[own] if isinstance(own_inputs, Mapping) else "") or column.unit
+            for own, column in chunk.own_columns.items()
+        },
+    )
 
-    table = table[kept]
-    # Repeats of one set-up must not lie on both sides of a split.
-    repeats = "set-up " + table.groupby(list(IMPACT_FIELDS), sort=False).ngroup().astype(str)
-    groups = table.group.astype("string").fillna("")
-    return Cleaned(make_runs(name, **table.assign(group=groups.mask(groups == "", repeats))), lines)
+
+def read_own_table(
+    source: Any, *, own_inputs: Collection[str] = (), columns: Mapping[str, str] | None = None
+) -> Cleaned:
+    """Reads a table with the four inputs and `m_largest` or `xi`."""
+    return clean(source, own_inputs=own_inputs, columns=columns)
 
 
-def _reasons_to_drop(table: pd.DataFrame, from_mass: "pd.Series[bool]") -> "pd.Series[str]":
-    statuses = impact_statuses(impacts_of(table))
+def as_runs(
+    source: Any, *, own_inputs: Collection[str] = (), columns: Mapping[str, str] | None = None
+) -> Runs:
+    """Runs that are clean already pass through. Of other tables, each dropped row is a warning."""
+    if isinstance(source, pd.DataFrame) and not columns and {*COLUMNS, *own_inputs} <= {*source}:
+        return source
+    cleaned = clean(source, own_inputs=own_inputs, columns=columns)
+    if cleaned.notes:
+        warnings.warn("\n".join(cleaned.notes), stacklevel=3)
+    return cleaned.runs
+
+
+def _first_reasons(faults: Mapping[str, Any]) -> "pd.Series[str]":
+    return pd.Series(np.select(list(faults.values()), list(faults), ""))
+
+
+def _faults_of_inputs(table: pd.DataFrame, own_inputs: Collection[str]) -> dict[str, Any]:
+    """For each reason to drop a row, the rows that it applies to."""
+    statuses = impact_statuses(table[list(INPUTS)].to_numpy(np.float64))
+    return {
+        **{f"{name} is not given": table[name].isna() for name in (*REQUIRED, *own_inputs)},
+        **{f"{name} is over 1e30 in size": table[name].abs() > 1e30 for name in own_inputs},
+        **{text(lib.collml_status_message(s)): statuses == s for s in set(statuses) if s < 0},
+    }
+
+
+def _faults_of_results(table: pd.DataFrame, from_mass: "pd.Series[bool]") -> dict[str, Any]:
     total = 1 + table.mass_ratio
     largest = 1 + table.xi * table.mass_ratio
     second = table.m_second / table.m_target
-    cores = table[["core_largest", "core_second"]]
-    tests = {
-        **{f"{name} is not given": table[name].isna() for name in REQUIRED},
-        **{text(lib.collml_status_message(s)): statuses == s for s in set(statuses) if s < 0},
+    faults = {
         "neither m_largest nor xi is given": table.xi.isna(),
         "m_largest is 0, read as a failed identification": from_mass & (table.m_largest == 0),
         "a remnant's mass is negative": (largest < -1e-9) | (second < 0),
@@ -105,6 +165,12 @@ def _reasons_to_drop(table: pd.DataFrame, from_mass: "pd.Series[bool]") -> "pd.S
             largest + second.fillna(0) > total * (1 + MASS_TOLERANCE)
         ),
         "m_second exceeds the largest remnant": second > largest + total * MASS_TOLERANCE,
-        "a remnant's core fraction is not from 0 to 1": ((cores < 0) | (cores > 1)).any(axis=1),
+        "weight must be finite and above 0": (table.weight <= 0) | np.isinf(table.weight),
     }
-    return pd.Series(np.select(list(tests.values()), list(tests), ""))
+    for body in ("largest", "second"):
+        fractions = table[[f"{material}_{body}" for material in MATERIALS]]
+        impossible = ((fractions < 0) | (fractions > 1)).any(axis=1)
+        faults[f"the {body} remnant's core and water fractions are not from 0 to 1 together"] = (
+            impossible | (fractions.sum(axis=1) > 1 + MASS_TOLERANCE)
+        )
+    return faults

@@ -1,75 +1,99 @@
-"""Reads a user's table in chunks, so that memory stays flat."""
+"""Reads a user's table, from a file or from memory, as chunks of quantities in collml's units."""
 
-import sys
+import os
+import re
 from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain
+from typing import Any
 
-import polars as pl
-
-from collml.errors import TableError
 from collml.runtime.arrays import Floats
-from collml.tables.layout import Header, Row, find_header, split_rows
+from collml.tables import units
+from collml.tables.cells import NOT_GIVEN, Block, Heading, Sheet
+from collml.tables.columns import Column, Request, takes
+from collml.tables.formats.frames import read_frame
+from collml.tables.formats.opening import open_file
+from collml.tables.forms import quantities_of
+from collml.tables.plausibility import UnitCheck
 
-CHUNK_ROWS = 20_000
-NOT_GIVEN = ("", "na", "n/a", "#n/a", "nan", "none", "null")
+TEXT_COLUMNS = ("group",)
 
 
 @dataclass
 class Chunk:
     table: str
-    header: Header
-    lines: Sequence[int]
-    cells: list[pl.Series]  # text, one series a column
-
-    def place(self, row: int, name: str) -> str:
-        return f"{self.table}, line {self.lines[row]}, column {name}"
-
-    def text(self, name: str) -> pl.Series:
-        return self.cells[self.header.names.index(name)]
-
-    def numbers(self, name: str) -> Floats:
-        """A column's values; NaN where none is given."""
-        cells = self.text(name)
-        values = cells.cast(pl.Float64, strict=False)
-        if values.has_nulls():
-            values = self._respelled(name, cells.str.strip_chars().str.to_lowercase())
-        return values.to_numpy(writable=True)
-
-    def _respelled(self, name: str, cells: pl.Series) -> pl.Series:
-        """Fortran's D exponent, a decimal comma and the typographic minus."""
-        if self.header.separator != ";":
-            ambiguous = cells.str.contains(r"^[-+]?[1-9]\d{0,2},\d{3}$")
-            self._refuse(name, ambiguous, "may have a decimal or a thousands comma; use a point")
-        plain = cells.str.replace_many(["d", ",", "\N{MINUS SIGN}"], ["e", ".", "-"])
-        values = plain.cast(pl.Float64, strict=False)
-        self._refuse(name, values.is_null() & ~cells.is_in(NOT_GIVEN), "is not a number")
-        return values
-
-    def _refuse(self, name: str, bad: pl.Series, cause: str) -> None:
-        if bad.any():
-            row = bad.arg_true()[0]
-            raise TableError(f"{self.place(row, name)}: {self.text(name)[row][:60]!r} {cause}")
+    headings: list[Heading]
+    columns: dict[str, Column]  # of the quantities and their other forms
+    own_columns: dict[str, Column]
+    block: Block
+    given: dict[int, Floats]  # the numbers as they stand, by the column's position
+    values: dict[str, Floats]  # NaN where none is given
 
 
-def _chunk(table: str, header: Header, rows: list[Row]) -> Chunk:
-    columns = zip(*(cells for _, cells in rows), strict=True) if rows else [()] * len(header.names)
-    series = [pl.Series(column, dtype=pl.String) for column in columns]
-    return Chunk(table, header, [line for line, _ in rows], series)
+def _is_number(cell: str) -> bool:
+    return bool(re.match(r"[-+\N{MINUS SIGN}]?([.,]?\d|inf)", cell, re.I))
 
 
-def read_chunks(path: str, wanted: Sequence[str]) -> Iterator[Chunk]:
-    """At least one chunk, from a file or, for "-", from standard input."""
-    piped = path == "-"
-    table = "standard input" if piped else path
-    source = sys.stdin.fileno() if piped else path
-    with open(source, encoding="utf-8-sig", closefd=not piped) as file:
-        try:
-            lines = enumerate(file, start=1)
-            header = find_header(lines, wanted, table)
-            rows = split_rows(lines, header, table)
-            yield _chunk(table, header, list(islice(rows, CHUNK_ROWS)))
-            while batch := list(islice(rows, CHUNK_ROWS)):
-                yield _chunk(table, header, batch)
-        except UnicodeDecodeError:
-            raise TableError(f"{table} is not UTF-8 text; save it as CSV in UTF-8") from None
+def _are_units(cells: Sequence[str], names: dict[int, str]) -> bool:
+    """A pure number's unit may be written 1, and a mass's `1e24 kg`."""
+    known = [cells[position] for position in names]
+    words = [cell for cell in known if cell.lower() not in (*NOT_GIVEN, "1")]
+    return bool(words) and not any(_is_number(c) and " " not in c for c in words)
+
+
+def _headings(sheet: Sheet, first: Block, request: Request) -> list[Heading]:
+    """Moves a row of units from the first block into the headings, and drops a ruled line."""
+    claims = request.claims(sheet.headings)
+    names = {column.position: name for name, found in claims.items() for column in found}
+    rows = []
+    remark = [units.tidy(cell) for cell in sheet.remark]
+    aligned = len(remark) == len(sheet.headings) and _are_units(remark, names)
+    if aligned and any(remark[at] and takes(name, remark[at]) for at, name in names.items()):
+        rows.append(remark)
+    for _ in range(2):
+        if len(first.labels) and _are_units(cells := first.row(0), names):
+            if rows and any(map(units.tidy, cells)):
+                break
+            rows += [cells] if any(map(units.tidy, cells)) else []
+            first.drop_first_row()
+    if not rows:
+        return sheet.headings
+    pairs = zip(sheet.headings, map(units.tidy, rows[0]), strict=True)
+    return [Heading(heading.text, unit or heading.unit) for heading, unit in pairs]
+
+
+def _open(source: Any, request: Request, name: str) -> AbstractContextManager[Sheet]:
+    if isinstance(source, str | os.PathLike):
+        return open_file(os.fspath(source), request.missing)
+    return nullcontext(read_frame(source, name))
+
+
+def read_chunks(source: Any, request: Request, name: str = "table") -> Iterator[Chunk]:
+    """At least one chunk, from a path, from "-" for standard input, or from a table in memory.
+
+    A unit that only the whole table shows to be wrong is refused before the last chunk.
+    """
+    with _open(source, request, name) as sheet:
+        block = next(sheet.blocks)
+        headings = _headings(sheet, block, request)
+        columns = request.columns(sheet.name, headings)
+        own = request.own_columns(sheet.name, headings)
+        numeric = {name: column for name, column in columns.items() if name not in TEXT_COLUMNS}
+        check = UnitCheck(sheet.name, numeric)
+        for following in chain(sheet.blocks, [None]):
+            given = {
+                c.position: block.numbers(c.position, c.heading, in_percent=c.unit == "%")
+                for c in (*numeric.values(), *own.values())
+            }
+            as_given = {name: given[column.position] for name, column in numeric.items()}
+            values = quantities_of(as_given, numeric)
+            check.watch(as_given, values)
+            if following is None:
+                check.conclude()
+            for key, column in own.items():
+                unit = request.own_inputs[key] if column.unit else ""
+                numbers = given[column.position]
+                values[key] = units.convert(numbers, column.unit, unit) if unit else numbers
+            yield Chunk(sheet.name, headings, columns, own, block, given, values)
+            block = following or block

@@ -1,0 +1,1 @@
+"""Opens a user's table in any format, as a `Sheet`."""

@@ -1,0 +1,84 @@
+"""Units as people spell them. Astropy, which is slow to import, is used only when one is given."""
+
+import re
+import warnings
+from contextlib import suppress
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from collml.runtime.arrays import Floats
+
+# Spellings that astropy lacks, or reads otherwise, in lower case and without punctuation.
+SPELLINGS = {
+    "earthMass": "me mearth mgeo m⊕ moplus earth earths earthmass earthmasses",
+    "solMass": "msun msol m☉ m⊙ modot solarmass solarmasses",
+    "jupiterMass": "mj mjup jupitermass jupitermasses",
+    "earthRad": "re rearth r⊕ roplus earthradius earthradii",
+    "deg": "° º degree degrees",
+    "rad": "radians",
+    "kg": "kilograms",
+    "g": "grams",
+    "km/s": "kms kmps kmpers kmsec kms1",
+    "m/s": "ms mps mpers msec ms1",
+    "cm/s": "cms",
+    "%": "pct percent wt% mass%",
+    "1": "fraction frac massfraction ratio dimensionless unitless vesc vescape",
+    "m_target": "mtarget mtar",
+    "m_total": "mtotal mtot",
+}
+_SPELT = {spelling: unit for unit, words in SPELLINGS.items() for spelling in words.split()}
+# A mass may be given as a share of one of these.
+RELATIVE = ("m_target", "m_total")
+
+
+def tidy(text: str) -> str:
+    """Empty where no unit is declared, as by a dash."""
+    text = re.sub(r"^\[(.*)\]$|^\((.*)\)$|^in\s(.*)", r"\1\2\3", text.strip()).strip()
+    if re.fullmatch(r"[-\N{EN DASH}\N{EM DASH}=: ]*|none|nan|n/a", text, re.I):
+        return ""
+    return _SPELT.get(re.sub(r"[\s_\\${}/^.-]", "", text.casefold()), text)
+
+
+def _parsed(text: str) -> list[Any]:
+    """Headers are often in capitals, so the lower case is a second reading."""
+    from astropy import units
+
+    readings = []
+    for spelling in (text[:80], text[:80].lower()):
+        for form in ("generic", "cds"):
+            with suppress(ValueError, TypeError), warnings.catch_warnings(action="ignore"):
+                readings.append(units.Unit(spelling, format=form))
+    return readings
+
+
+@cache
+def _pair(unit: str, target: str) -> tuple[Any, Any, Any] | None:
+    from astropy import units
+
+    scales = units.temperature()
+    pairs = ((a, b, scales) for a in _parsed(unit) for b in _parsed(target))
+    return next((pair for pair in pairs if pair[0].is_equivalent(*pair[1:])), None)
+
+
+def fits(unit: str, target: str) -> bool:
+    """`target` is empty for a pure number."""
+    return unit == (target or "1") or _pair(unit, target or "1") is not None
+
+
+def same(unit: str, target: str) -> bool:
+    """Published values of the Earth's mass differ in the fifth figure."""
+    probe = np.array([1.0, 2.0])
+    return fits(unit, target) and np.allclose(convert(probe, unit, target), probe, 1e-4, 0)
+
+
+def convert(values: Floats, unit: str, target: str) -> Floats:
+    if unit == (target or "1"):
+        return values
+    if unit == "%" and not target:
+        return values / 100  # exactly the number that was meant, which times 0.01 is not
+    pair = _pair(unit, target or "1")
+    assert pair
+    with np.errstate(all="ignore"):
+        return np.asarray(pair[0].to(pair[1], values, pair[2]))
