@@ -49,6 +49,10 @@ def _groups(cells: pl.Series) -> list[str]:
     return ["" if name.lower() in NOT_GIVEN else name for name in names]
 
 
+def _units_of(own_inputs: Collection[str]) -> dict[str, str]:
+    return dict(own_inputs) if isinstance(own_inputs, Mapping) else dict.fromkeys(own_inputs, "")
+
+
 def _read(
     source: Any,
     name: str,
@@ -59,9 +63,9 @@ def _read(
     """The quantities that the table gives, indexed as it labels its rows, and its last chunk."""
     if built_in := [own for own in own_inputs if own in (*COLUMNS, *RESULTS)]:
         raise TableError(f"{built_in[0]} is one of collml's own columns, not a further input")
-    units = dict(own_inputs) if isinstance(own_inputs, Mapping) else dict.fromkeys(own_inputs, "")
+    request = Request(results, _units_of(own_inputs), columns or {})
     frames = []
-    for chunk in read_chunks(source, Request(results, units, columns or {}), name):
+    for chunk in read_chunks(source, request, name):
         frames.append(pd.DataFrame(chunk.values, index=pd.Index(list(chunk.block.labels))))
         if "group" in chunk.columns:
             frames[-1]["group"] = _groups(chunk.block.cells[chunk.columns["group"].position])
@@ -110,14 +114,12 @@ def clean(
         raise TableError(f"{name}: only {kept.sum()} of {len(table)} rows are usable{first}")
     notes = ("dropped: " + reasons).mask(kept, "")
     notes = notes.mask(kept & (table.xi > 1 + 1e-9), table.xi.map("clipped: xi {:.4g} to 1".format))
-    return Cleaned(
-        make_runs(name, tuple(own_inputs), **table[kept]),
-        [f"{chunk.block.origin} {labels[row]}: {note}" for row, note in notes.items() if note],
-        {
-            own: (own_inputs[own] if isinstance(own_inputs, Mapping) else "") or column.unit
-            for own, column in chunk.own_columns.items()
-        },
-    )
+    lines = [f"{chunk.block.origin} {labels[row]}: {note}" for row, note in notes.items() if note]
+    asked = _units_of(own_inputs)
+    units = {own: asked[own] or column.unit for own, column in chunk.own_columns.items()}
+    runs = make_runs(name, tuple(own_inputs), **table[kept])
+    runs.attrs["units"] = units
+    return Cleaned(runs, lines, units)
 
 
 def read_own_table(
