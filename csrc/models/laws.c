@@ -24,5 +24,6 @@ static void evaluate_merge(const void *parameters, int count, const collml_impac
     }
 }
 
-const collml_model_entry collml_model_ls12 = {evaluate_ls12, NULL, "analytic", NULL};
-const collml_model_entry collml_model_merge = {evaluate_merge, NULL, "analytic", NULL};
+extern const char collml_law_fingerprint[]; /* from generated/fingerprints.py */
+const collml_model_entry collml_model_ls12 = {evaluate_ls12, NULL, collml_law_fingerprint, NULL};
+const collml_model_entry collml_model_merge = {evaluate_merge, NULL, collml_law_fingerprint, NULL};

@@ -4,7 +4,8 @@ import argparse
 
 import collml
 from collml.cli.options import add_tables, read_tables
-from collml.evaluation.compare import Candidate, as_text, compare
+from collml.evaluation.compare import Candidate, compare, over_all_regimes
+from collml.evaluation.scores import as_text
 from collml.tables.public import reserved_runs
 
 
@@ -29,4 +30,4 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.csv:
         print(comparison.to_csv(index=False), end="")
     else:
-        print(as_text(comparison, by_regime=arguments.by_regime))
+        print(as_text(comparison if arguments.by_regime else over_all_regimes(comparison)))

@@ -4,16 +4,15 @@ import argparse
 
 from collml.cli.options import add_seed, add_tables, natural, read_tables
 from collml.evaluation.suggest import suggest
-from collml.runtime.arrays import IMPACT_FIELDS
+from collml.runtime.quantities import INPUTS
 from collml.tables.own import read_collisions
 from collml.tables.public import public_runs
-from collml.tables.schema import impacts_of
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_tables(parser)
     parser.add_argument("-n", type=natural, default=20, help="runs to propose (%(default)s)")
-    for name in IMPACT_FIELDS:
+    for name in INPUTS:
         parser.add_argument(
             f"--{name.replace('_', '-')}",
             type=float,
@@ -34,7 +33,7 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.weighted_by:
         collisions = read_collisions(arguments.weighted_by)
     elif arguments.weighted:
-        collisions = impacts_of(public_runs("burger2020"))
-    ranges = {name: span for name in IMPACT_FIELDS if (span := getattr(arguments, name))}
+        collisions = public_runs("burger2020")
+    ranges = {name: span for name in INPUTS if (span := getattr(arguments, name))}
     proposed = suggest(read_tables(arguments), arguments.n, ranges, collisions, arguments.seed)
     print(proposed.to_csv(index=False, float_format="%.6g"), end="")

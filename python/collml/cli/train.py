@@ -6,7 +6,8 @@ from pathlib import Path
 
 import collml
 from collml.cli.options import add_seed, add_tables, read_tables
-from collml.evaluation.compare import Candidate, as_text, compare
+from collml.evaluation.compare import Candidate, compare, over_all_regimes
+from collml.evaluation.scores import as_table, as_text
 from collml.evaluation.validation import train
 from collml.tables.public import READERS
 from collml.training.recipes import RECIPES
@@ -20,6 +21,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--quick", action="store_true", help="a rough model, to try things out")
     parser.add_argument(
         "--compiled", action="store_true", help="score each fold through a compiled library"
+    )
+    parser.add_argument(
+        "--leave-tables-out",
+        action="store_true",
+        help="also score each table with a model that was fitted to the others alone",
+    )
+    parser.add_argument(
+        "--keep", type=Path, metavar="DIR", help="save the models that were fitted for the scores"
     )
 
 
@@ -37,9 +46,17 @@ def run(arguments: argparse.Namespace) -> None:
     like_the_paper = arguments.recipe != "default" and not arguments.public
     runs = read_tables(arguments, ("valencia2019",) if like_the_paper else tuple(READERS))
     bundle = train(
-        runs, arguments.recipe, arguments.seed, quick=arguments.quick, compiled=arguments.compiled
+        runs,
+        arguments.recipe,
+        arguments.seed,
+        quick=arguments.quick,
+        compiled=arguments.compiled,
+        leave_tables_out=arguments.leave_tables_out,
+        keep=arguments.keep,
     )
     bundle.save(arguments.out)
     ours = Candidate.of_bundle(str(arguments.out), bundle)
-    print(as_text(compare(runs, [ours, *map(Candidate.named, collml.MODELS)])))
+    print(as_text(over_all_regimes(compare(runs, [ours, *map(Candidate.named, collml.MODELS)]))))
+    if left_out := bundle.further_scores.get("table_left_out"):
+        print(f"\nWith each table left out of the training:\n{as_text(as_table(left_out))}")
     print(f"\nWrote {arguments.out}: {len(runs)} runs, fingerprint {bundle.fingerprint}")

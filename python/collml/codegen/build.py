@@ -11,19 +11,28 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from collml.bundle import Bundle
-from collml.codegen.check import check_library
+from collml.codegen.install import install_tree
 from collml.codegen.model_source import model_source
 from collml.errors import BuildError
-from collml.files import replacing
 from collml.runtime.library import Library, load
-from collml.runtime.native import LIBRARY_FILE, PACKAGE
+from collml.runtime.native import PACKAGE
+from collml.training.probes import disagreement, probe_impacts
 from collml.training.recipes import model_of
 
 BUNDLE_FILE = "share/collml/model.json"
+CHECKED_ROWS = 4000
 
 
-class Workshop:
-    """A scratch copy of the library's source. Builds after the first are incremental."""
+def check_library(library: Library, bundle: Bundle) -> None:
+    """Compares a compiled library with the Python model that it was made from."""
+    impacts = probe_impacts(CHECKED_ROWS, bundle.provenance.ranges, bundle.own_inputs)
+    expected = model_of(bundle).outcomes(impacts)._asdict()
+    if difference := disagreement(impacts, library.outcomes(impacts), expected):
+        raise BuildError(f"the library disagrees with the model: {difference}")
+
+
+class Builder:
+    """A scratch copy of the library's source. Later builds compile only the new model."""
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -47,34 +56,26 @@ class Workshop:
     def build(self, bundle: Bundle) -> Path:
         """An installed tree whose library has been checked against the Python model."""
         (self.source / "csrc/generated/default.c").write_text(model_source(bundle, "default"))
-        self._meson("setup", "build", "--prefix=/", "--libdir=lib", "--includedir=include")
-        staged = self.folder / bundle.fingerprint
+        if not (self.source / "build").exists():
+            self._meson("setup", "build", "--prefix=/", "--libdir=lib", "--includedir=include")
+        # The loader keeps libraries by path, so each build has a folder of its own.
+        staged = Path(tempfile.mkdtemp(dir=self.folder))
         self._meson("install", "-C", "build", f"--destdir={staged}")
-        # The loader keeps libraries by path, so each model's file has a name of its own.
-        versioned = (staged / LIBRARY_FILE).resolve()
-        versioned.symlink_to(versioned.rename(f"{versioned}-{bundle.fingerprint}").name)
         bundle.save(staged / BUNDLE_FILE)
-        check_library(load(staged), model_of(bundle))
+        check_library(load(staged), bundle)
         return staged
 
 
 @contextmanager
-def workshop() -> Iterator[Workshop]:
+def builder() -> Iterator[Builder]:
     with tempfile.TemporaryDirectory(prefix="collml-") as folder:
-        yield Workshop(Path(folder))
+        yield Builder(Path(folder))
 
 
 def compile_bundle(bundle: Bundle, out: str | Path) -> Library:
     """Build, check, and install into `out`. A failure leaves an earlier build as it was."""
-    out = Path(out)
-    with workshop() as shop:
-        staged = shop.build(bundle)
-        # The links that make the new library current go last.
-        for file in sorted(staged.rglob("*"), key=lambda file: (file.is_symlink(), file)):
-            if not file.is_dir():
-                with replacing(out / file.relative_to(staged), follow=False) as scratch:
-                    shutil.copy(file, scratch, follow_symlinks=False)
-    current = (out / LIBRARY_FILE).resolve()
-    for earlier in set(current.parent.glob("libcollml.so.*-*")) - {current}:
-        earlier.unlink()
+    if Path(out).exists() and not Path(out).is_dir():
+        raise BuildError(f"{out} is a file; name a folder to install into")
+    with builder() as scratch:
+        install_tree(scratch.build(bundle), Path(out))
     return load(out)

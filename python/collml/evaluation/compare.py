@@ -1,55 +1,100 @@
 """Several models on the same rows, never scoring one on rows that it was fitted to."""
 
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from collml.bundle import Bundle
+from collml.bundle import Bundle, Scores
 from collml.codegen.build import BUNDLE_FILE
 from collml.errors import InputError
-from collml.evaluation.scores import Scores, score, subsets
+from collml.evaluation.scores import in_order, score, subsets
 from collml.runtime.arrays import Floats, Outcomes
 from collml.runtime.library import builtin, load
-from collml.tables.schema import Runs, checksum, impacts_of
+from collml.runtime.native import lib
+from collml.runtime.quantities import INPUTS
+from collml.tables.schema import Runs
 from collml.training.recipes import model_of
+from collml.training.recognition import recognised
 
 FITTED_BY = {"default": "default", "valencia2019": "valencia2019", "gabriel_refit": "valencia2019"}
+# Rows that make up this share of a training table are given its cross-validated scores.
+NEARLY_ALL = 0.9
 
 
 @dataclass
 class Candidate:
     name: str
-    outcomes: Callable[[Floats], Outcomes]
-    fitted_to: dict[str, str]  # a table's checksum, and its name in training
-    validated: Scores
+    outcomes: Callable[[Floats], Outcomes]  # of an array whose columns are `inputs`
+    bundle: Bundle | None = None  # says what it was fitted to
+    inputs: tuple[str, ...] = tuple(INPUTS)
 
     @classmethod
     def of_bundle(cls, name: str, bundle: Bundle) -> "Candidate":
-        return cls(name, model_of(bundle).outcomes, _fitted_to(bundle), bundle.scores)
+        return cls(name, model_of(bundle).outcomes, bundle, (*INPUTS, *bundle.own_inputs))
 
     @classmethod
     def named(cls, name: str) -> "Candidate":
         """A built-in model, a bundle, or a folder from `collml compile`."""
         if name in builtin.models:
-            candidate = cls(name, partial(builtin.outcomes, model=name), {}, {})
-            if name in FITTED_BY:
-                bundle = Bundle.builtin(FITTED_BY[name])
-                candidate.fitted_to = _fitted_to(bundle)
-                candidate.validated = bundle.scores if FITTED_BY[name] == name else {}
-            return candidate
+            bundle = Bundle.builtin(FITTED_BY[name]) if name in FITTED_BY else None
+            if bundle and FITTED_BY[name] != name:
+                bundle = replace(bundle, scores={})
+            return cls(name, partial(builtin.outcomes, model=name), bundle)
         if Path(name).is_dir():
-            outcomes, bundle = load(name).outcomes, Bundle.load(Path(name, BUNDLE_FILE))
-            return cls(name, outcomes, _fitted_to(bundle), bundle.scores)
+            library = load(name)
+            known = tuple(INPUTS)[: lib.COLLML_IN_WATER_TARGET if library.is_frozen else None]
+            bundle = Bundle.load(Path(name, BUNDLE_FILE))
+            return cls(name, library.outcomes, bundle, (*known, *library.own_inputs()))
         if Path(name).exists():
             return cls.of_bundle(name, Bundle.load(name))
         raise InputError(f"{name!r} is not a file, a folder or one of {', '.join(builtin.models)}")
 
+    @property
+    def own_inputs(self) -> tuple[str, ...]:
+        return tuple(name for name in self.inputs if name not in INPUTS)
 
-def _fitted_to(bundle: Bundle) -> dict[str, str]:
-    return {table["sha256"]: name for name, table in bundle.provenance["tables"].items()}
+    def _matches(self, runs: Runs) -> dict[str, NDArray[np.bool_]]:
+        tables = self.bundle.provenance.tables if self.bundle else {}
+        return {name: recognised(runs, table, self.own_inputs) for name, table in tables.items()}
+
+    def trained_on(self, runs: Runs) -> NDArray[np.bool_]:
+        return np.asarray(np.any([np.zeros(len(runs), bool), *self._matches(runs).values()], 0))
+
+    def scores_on(self, runs: Runs) -> tuple[str, Scores]:
+        """Where the scores of one table come from, and the scores."""
+        if not self.trained_on(runs).any():
+            tables = self.bundle.provenance.tables.values() if self.bundle else ()
+            sure = all(table.row_hashes is not None for table in tables)
+            outcomes = self.outcomes(runs[list(self.inputs)].to_numpy(float))
+            return "unseen rows" if sure else "may be training rows", score(runs, outcomes)
+        assert self.bundle
+        names = [name for name, _ in subsets(runs)]
+        for source, rows in self._matches(runs).items():
+            stored = [name for name, _ in subsets(runs.assign(source=source))]
+            share = len(runs) / max(self.bundle.provenance.tables[source].rows, 1)
+            same = rows.all() and NEARLY_ALL <= share <= 1 / NEARLY_ALL
+            if same and len(stored) == len(names) and self.bundle.scores.keys() & set(stored):
+                found = map(self.bundle.scores.get, stored)
+                return "cross-validated", {n: s for n, s in zip(names, found, strict=True) if s}
+        return "not scored", {}
+
+
+def _parts(table: Runs, candidates: list[Candidate]) -> Iterator[tuple[str, Runs]]:
+    """The table, in two parts if some model was trained on only some of its rows."""
+    seen = np.zeros(len(table), bool)
+    for candidate in candidates:
+        if not (rows := candidate.trained_on(table)).all():
+            seen |= rows
+    if seen.any() and not seen.all():
+        yield " (new rows)", table[~seen]
+        yield " (training rows)", table[seen]
+    else:
+        yield "", table
 
 
 def compare(runs: Runs, candidates: Iterable[Candidate]) -> pd.DataFrame:
@@ -57,29 +102,24 @@ def compare(runs: Runs, candidates: Iterable[Candidate]) -> pd.DataFrame:
     candidates = list(candidates)
     rows: list[dict[str, object]] = []
     for _, table in runs.groupby("source", sort=False):
-        names = [name for name, _ in subsets(table)]
-        for candidate in candidates:
-            if source := candidate.fitted_to.get(checksum(table)):
-                stored = [name for name, _ in subsets(table.assign(source=source))]
-                found = [candidate.validated.get(name) for name in stored]
-                basis = "cross-validated"
-            else:
-                scores = score(table, candidate.outcomes(impacts_of(table)))
-                found, basis = [scores.get(name) for name in names], "unseen rows"
-            for subset, regimes in zip(names, found, strict=False):
-                labels = {"subset": subset, "model": candidate.name, "basis": basis}
-                if regimes is None:
-                    rows.append({**labels, "regime": "all", "basis": "not scored"})
-                for regime, measures in (regimes or {}).items():
-                    rows.append({**labels, "regime": regime, **measures})
-    first = ["subset", "regime", "model", "basis", "rows"]
-    frame = pd.DataFrame(rows).sort_values(first[:2], kind="stable")
-    frame = frame.reindex(columns=[*first, *sorted(set(frame) - set(first))])
-    return frame.astype({"rows": "Int64"})
+        usable = [
+            candidate
+            for candidate in candidates
+            if table.reindex(columns=candidate.own_inputs).notna().all(axis=None)
+        ]
+        for suffix, part in _parts(table, usable):
+            names = [name for name, its_rows in subsets(part) if its_rows.any()]
+            for candidate in candidates:
+                basis, scores = "lacks an input", Scores()
+                if any(candidate is other for other in usable):
+                    basis, scores = candidate.scores_on(part)
+                for name in names:
+                    labels = {"subset": name + suffix, "model": candidate.name, "basis": basis}
+                    for regime, measures in scores.get(name, {"all": {}}).items():
+                        rows.append({**measures, **labels, "regime": regime})
+    frame = in_order(pd.DataFrame(rows), "subset", "regime", "model", "basis")
+    return frame.sort_values(["subset", "regime"], kind="stable")
 
 
-def as_text(comparison: pd.DataFrame, *, by_regime: bool = False) -> str:
-    if not by_regime:
-        comparison = comparison[comparison.regime == "all"].drop(columns="regime")
-    shown = comparison.dropna(axis="columns", how="all")
-    return str(shown.to_string(index=False, na_rep="-", float_format="{:.3g}".format))
+def over_all_regimes(comparison: pd.DataFrame) -> pd.DataFrame:
+    return comparison[comparison.regime == "all"].drop(columns="regime")

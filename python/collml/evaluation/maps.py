@@ -1,29 +1,36 @@
 """Maps of a model's outcomes over angle and speed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.colors import LogNorm, Normalize, TwoSlopeNorm
 from matplotlib.figure import Figure
 
 from collml.runtime.arrays import Floats, Outcomes
+from collml.runtime.quantities import DEFAULTS, REQUIRED
 
 POINTS = 240
 
 
 def draw_maps(
     outcomes: Callable[[Floats], Outcomes],
-    m_target: float,
+    inputs: Mapping[str, float],
     mass_ratios: Sequence[float],
     speeds: tuple[float, float],
-    cores: tuple[float, float],
 ) -> Figure:
-    """One row a mass ratio. Hatching marks extrapolated collisions."""
+    """One row a mass ratio. Hatching marks extrapolated collisions.
+
+    `inputs` has the columns of `outcomes` in order; those along the axes are replaced.
+    """
+    m_target = inputs["m_target"]
+    wettest = max(inputs.get("water_target", 0), inputs.get("water_impactor", 0))
+    count = 6 if wettest else 5
     angle, speed = np.meshgrid(np.linspace(0, 90, POINTS), np.geomspace(*speeds, POINTS))
-    figure = Figure((16, 0.6 + 2.9 * len(mass_ratios)), layout="constrained")
-    grid = figure.subplots(len(mass_ratios), 5, sharex=True, sharey=True, squeeze=False)
+    figure = Figure((3.2 * count, 0.6 + 2.9 * len(mass_ratios)), layout="constrained")
+    grid = figure.subplots(len(mass_ratios), count, sharex=True, sharey=True, squeeze=False)
     for row, ratio in zip(grid, mass_ratios, strict=True):
-        columns = np.broadcast_arrays(m_target, ratio, speed.ravel(), angle.ravel(), *cores)
+        varied = {"mass_ratio": ratio, "v_ratio": speed.ravel(), "angle_deg": angle.ravel()}
+        columns = np.broadcast_arrays(*{**inputs, **varied}.values())
         out = outcomes(np.column_stack(columns))
         panels = {
             r"accretion efficiency $\xi$": (out.xi, "RdBu", TwoSlopeNorm(0, -2, 1)),
@@ -36,6 +43,8 @@ def draw_maps(
             ),
             "largest remnant's core fraction": (out.core_largest, "cividis", Normalize(0, 1)),
         }
+        if wettest:
+            panels["its water fraction"] = (out.water_largest, "GnBu", Normalize(0, wettest))
         outside = out.status.reshape(angle.shape)
         for axes, (title, (values, colours, norm)) in zip(row, panels.items(), strict=True):
             mesh = axes.pcolormesh(
@@ -51,5 +60,11 @@ def draw_maps(
                 figure.colorbar(mesh, ax=axes, location="bottom", ticks=ticks)
         row[0].set_ylabel(f"mass ratio {ratio:g}\nspeed / escape speed")
     grid[0, 0].yaxis.set_major_formatter("{x:g}")
-    figure.suptitle(f"Target of {m_target:g} Earth masses; hatched: outside the model's data")
+    unusual = "".join(
+        f", {name} = {value:g}"
+        for name, value in inputs.items()
+        if name not in REQUIRED and value != DEFAULTS.get(name)
+    )
+    title = f"Target of {m_target:g} Earth masses{unusual}; hatched: outside the model's data"
+    figure.suptitle(title)
     return figure

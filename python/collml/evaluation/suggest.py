@@ -1,11 +1,11 @@
 """Which SPH runs to make next.
 
-A committee of trees says how uncertain xi is at each place, and a Gaussian process how far one
-run's lesson reaches. Runs are chosen one by one for the most uncertainty that they remove over the
-whole region of interest, so each choice lowers the worth of its neighbours.
+A committee of trees says how uncertain xi is at each impact, and a Gaussian process how far one
+run's information reaches. Runs are chosen one by one for the most uncertainty that they remove
+over the whole region of interest, so each choice lowers the worth of its neighbours.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -15,21 +15,56 @@ from scipy.stats import qmc
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.metrics.pairwise import rbf_kernel
 
+from collml.bundle import check_own_inputs
 from collml.errors import InputError
-from collml.runtime.arrays import IMPACT_FIELDS, Floats, impact_statuses
-from collml.runtime.native import lib, text
-from collml.tables.schema import Runs, impacts_of
-from collml.training.emulator.coverage import LENGTHS
-from collml.training.emulator.stages import PLACE, FeatureRange
+from collml.runtime.arrays import Floats
+from collml.runtime.library import builtin
+from collml.runtime.native import lib
+from collml.runtime.quantities import DEFAULTS, INPUTS, MATERIALS
+from collml.tables.schema import Runs
 from collml.training.folds import at_most
+from collml.training.probes import Ranges, is_logarithmic, spread_over, within_budget
+from collml.training.recipes import check_given
 
 MAX_SUGGESTIONS = 500
 CANDIDATES = 2048
 KNOWN_ROWS = 2000
 COMMITTEE_ROWS = 20_000
 NOISE = 0.1  # of a run, over the process's variance
-GAMMA = 0.5  # the kernel is exp(-GAMMA distance^2), with distances in LENGTHS
-LOGARITHMIC = np.array([True, True, True, False, False, False])
+GAMMA = 0.5  # the kernel is exp(-GAMMA distance^2), with distances in the steps below
+SLOWEST = 1e-6  # keeps the logarithm of a speed finite
+
+# Steps that change an outcome about equally. The first three are in natural logarithms.
+STEPS = {"m_target": 1.6, "mass_ratio": 1.0, "v_ratio": 0.35, "angle_deg": 18.0}
+STEPS |= {"core_target": 0.35, "core_impactor": 0.6, "water_target": 0.35, "water_impactor": 0.6}
+SPIN_STEP = 0.4
+OWN_STEP = 0.4  # of the input's whole range, since nothing more is known of it
+
+
+def _coordinates(impacts: pd.DataFrame) -> Floats:
+    """The impacts in a space where a unit of distance changes an outcome about equally."""
+    scaled = {}
+    for name, values in impacts.items():
+        if name == "v_ratio":
+            values = values.clip(lower=SLOWEST)
+        if is_logarithmic(name, values.min(), values.max()):
+            values = np.log(values)
+        if name in STEPS:
+            scaled[name] = values / STEPS[name]
+        elif name not in INPUTS:
+            scaled[name] = (values - values.min()) / (OWN_STEP * np.ptp(values) or 1)
+    for body in ("target", "impactor"):
+        spin, tilt = impacts[f"spin_{body}"] / SPIN_STEP, np.radians(impacts[f"tilt_{body}_deg"])
+        scaled[f"{body} along"], scaled[f"{body} across"] = spin * np.cos(tilt), spin * np.sin(tilt)
+    return np.column_stack(list(scaled.values()))
+
+
+def tree_features(impacts: pd.DataFrame) -> Floats:
+    """The coordinates that vary, and what the scaling law of LS12 expects."""
+    coordinates = _coordinates(impacts)
+    law = builtin.outcomes(impacts[list(INPUTS)].to_numpy(), "ls12")
+    second = law.m_second / (impacts.m_target * impacts.mass_ratio)
+    return np.c_[coordinates[:, np.ptp(coordinates, axis=0) > 0], np.arcsinh(law.xi), second]
 
 
 def _doubt(known: Floats, xi: Floats, features: Floats, seed: int) -> Floats:
@@ -40,17 +75,17 @@ def _doubt(known: Floats, xi: Floats, features: Floats, seed: int) -> Floats:
 
 
 def choose(
-    impacts: Floats, xi: Floats, candidates: Floats, interest: Floats, count: int, seed: int = 0
+    runs: Runs, candidates: pd.DataFrame, interest: pd.DataFrame, count: int, seed: int = 0
 ) -> NDArray[np.int_]:
-    """Indices into `candidates`, best first, to lower the squared error of xi at `interest`."""
-    describe = FeatureRange.unbounded().features
-    known, wanted = describe(impacts).astype(float), describe(interest).astype(float)
-    doubt = _doubt(known, xi, wanted, seed)
+    """Row numbers of `candidates`, best first, to lower the squared error of xi at `interest`."""
+    impacts = pd.concat([table[candidates.columns] for table in (runs, candidates, interest)])
+    starts = [len(runs), len(runs) + len(candidates)]
+    known, _, wanted = np.split(tree_features(impacts), starts)
+    doubt = _doubt(known, runs.xi.to_numpy(), wanted, seed)
     weights = doubt**2 + 0.1 * np.mean(doubt**2) + 1e-12
 
-    known = known[at_most(len(known), KNOWN_ROWS, seed), PLACE] / LENGTHS
-    offered = describe(candidates)[:, PLACE] / LENGTHS
-    both = np.vstack([offered, wanted[:, PLACE] / LENGTHS])
+    known, offered, wanted = np.split(_coordinates(impacts), starts)
+    known, both = known[at_most(len(known), KNOWN_ROWS, seed)], np.vstack([offered, wanted])
     factor = cholesky(rbf_kernel(known, gamma=GAMMA) + NOISE * np.eye(len(known)), lower=True)
     explained = solve_triangular(factor, rbf_kernel(known, both, gamma=GAMMA), lower=True)
     covariance = rbf_kernel(offered, both, gamma=GAMMA) - explained[:, : len(offered)].T @ explained
@@ -65,48 +100,69 @@ def choose(
     return np.array(chosen)
 
 
-def _bounds(runs: Runs, ranges: Mapping[str, tuple[float, float]]) -> Floats:
-    if unknown := set(ranges) - set(IMPACT_FIELDS):
-        raise InputError(f"{min(unknown)} is not one of {', '.join(IMPACT_FIELDS)}")
-    spanned = np.quantile(impacts_of(runs), [0.02, 0.98], axis=0, method="nearest").T
-    bounds = np.array([ranges.get(n, span) for n, span in zip(IMPACT_FIELDS, spanned, strict=True)])
-    if (status := impact_statuses(bounds.T.astype(float)).min()) < 0:
-        raise InputError(text(lib.collml_status_message(status)))
-    for name, (low, high) in zip(IMPACT_FIELDS, bounds, strict=True):
-        if low > high or (name == "v_ratio" and low == 0):
-            raise InputError(f"{name} needs a range from low to high, with speeds above 0")
-    if not np.ptp(bounds, axis=1).any():
+def _all_ranges(runs: Runs, given: Ranges, names: Sequence[str]) -> Ranges:
+    if unknown := set(given) - set(names):
+        raise InputError(f"{min(unknown)} is not one of {', '.join(names)}")
+    spanned = runs[list(names)].quantile([0.02, 0.98], interpolation="nearest")
+    ranges = {name: given.get(name, tuple(spanned[name])) for name in names}
+    for name, (low, high) in ranges.items():
+        if row := INPUTS.get(name):
+            for value in (low, high):
+                if not row.low <= value <= row.high:
+                    raise InputError.of(name, row.rule, value)
+        if not -np.inf < low <= high < np.inf or (name == "v_ratio" and low == 0):
+            raise InputError(f"{name} needs a finite range from low to high, with speeds above 0")
+    for body in ("target", "impactor"):
+        fractions = [f"{material}_{body}" for material in MATERIALS]
+        if sum(ranges[name][0] for name in fractions) > 1:
+            raise InputError(f"{' and '.join(fractions)} must be able to sum to at most 1")
+    if all(low == high for low, high in ranges.values()):
         raise InputError("the ranges hold only one collision; widen at least one")
-    return np.asarray(bounds.T, float)
+    return ranges
 
 
 def suggest(
     runs: Runs,
     count: int = 20,
     ranges: Mapping[str, tuple[float, float]] | None = None,
-    collisions: Floats | None = None,
+    collisions: pd.DataFrame | Floats | None = None,
     seed: int = 0,
+    *,
+    own_inputs: Sequence[str] = (),
 ) -> pd.DataFrame:
     """The inputs of `count` new runs, most useful first.
 
     `ranges` maps an input's name to its limits; the default is the span of `runs` without its
-    outer 2%. With `collisions`, rows of the six inputs as they occur in N-body runs, places count
-    by how often they occur; without, evenly in angle, cores and the logarithms of the rest.
+    outer 2%. With `collisions`, the inputs as they occur in N-body runs, impacts count by how often
+    they occur; without, evenly over the ranges. Water and spin are left out of the result where
+    all proposals have none.
     """
     if not 1 <= count <= MAX_SUGGESTIONS:
         raise InputError(f"count must be from 1 to {MAX_SUGGESTIONS}; got {count}")
-    low, high = bounds = _bounds(runs, ranges or {})
-    start, end = np.log(bounds, out=bounds.copy(), where=LOGARITHMIC)
-    spread = start + qmc.Sobol(len(low), seed=seed).random(CANDIDATES) * (end - start)
-    candidates = interest = np.exp(spread, out=spread, where=LOGARITHMIC).clip(low, high)
+    check_own_inputs(own_inputs)
+    check_given(runs, own_inputs)
+    names = [*INPUTS, *own_inputs]
+    ranges = _all_ranges(runs, ranges or {}, names)
+    low, high = np.array(list(ranges.values()), float).T
+    shares = qmc.Sobol(len(names), seed=seed).random(CANDIDATES)
+    candidates = interest = spread_over(ranges, shares)
     if collisions is not None:
-        # An input that is held fixed, such as a group's one composition, does not filter.
-        inside = ((collisions >= low) & (collisions <= high) | (low == high)).all(axis=1)
-        if not inside.any():
+        if not isinstance(collisions, pd.DataFrame):
+            collisions = pd.DataFrame(collisions, columns=names[: collisions.shape[1]])
+        # An input that they do not give is spread evenly, and one that is held fixed, such as a
+        # group's one composition, does not filter.
+        values = collisions.reindex(columns=names).to_numpy(float)
+        free = np.isnan(values) | (low == high)
+        inside = np.flatnonzero(((values >= low) & (values <= high) | free).all(axis=1))
+        if not len(inside):
             raise InputError("none of the collisions to weight by lies within the ranges")
-        interest = collisions[inside][at_most(inside.sum(), CANDIDATES, seed)].clip(low, high)
-        # Common places fill a small corner of the ranges, so half the candidates start there.
+        rows = inside[at_most(len(inside), CANDIDATES, seed)]
+        interest = within_budget(np.where(free[rows], candidates[: len(rows)], values[rows]), low)
+        # Common impacts fill a small corner of the ranges, so half the candidates start there.
         near = np.random.default_rng(seed).choice(interest, CANDIDATES // 2)
-        candidates[::2] = 0.95 * near + 0.05 * candidates[::2]
-    chosen = choose(impacts_of(runs), runs.xi.to_numpy(), candidates, interest, count, seed)
-    return pd.DataFrame(candidates[chosen].clip(low, high), columns=IMPACT_FIELDS)
+        candidates[::2] = (0.95 * near + 0.05 * candidates[::2]).clip(low, high)
+    offered = pd.DataFrame(candidates, columns=names)
+    chosen = choose(runs, offered, pd.DataFrame(interest, columns=names), count, seed)
+    later = names[lib.COLLML_IN_WATER_TARGET : len(INPUTS)]
+    unused = [name for name in later if ranges[name][0] == ranges[name][1] == DEFAULTS[name]]
+    return offered.iloc[chosen].drop(columns=unused).reset_index(drop=True)

@@ -5,7 +5,8 @@ import pandas as pd
 from scipy.optimize import minimize
 from tqdm import tqdm
 
-from collml.runtime.arrays import IMPACT_FIELDS, Floats
+from collml.runtime.arrays import Floats
+from collml.runtime.quantities import REQUIRED
 from collml.training.paper.process import ExactProcess
 
 STEP = 1e-5  # of the finite differences, in scaled inputs
@@ -22,7 +23,7 @@ def error_maxima(process: ExactProcess, starts: int, seed: int) -> pd.DataFrame:
     points = tqdm(np.random.default_rng(seed).random((starts, 4)), "maximising the error")
     scaled = [minimize(descent, point, jac=True, bounds=[(0, 1)] * 4).x for point in points]
     places = process.scaler.inverse_transform(scaled)
-    maxima = pd.DataFrame(places, columns=IMPACT_FIELDS[:4])
+    maxima = pd.DataFrame(places, columns=REQUIRED)
     return maxima.assign(m_target=np.exp(maxima.m_target), sigma=process.predict(places)[:, 1])
 
 

@@ -66,7 +66,7 @@ class _Experiment:
         self.folds = np.argsort(self.order) % FOLDS
         self.train, self.test = _hold_out(self.order, 0.2)
         training = self.impacts[self.train], self.xi[self.train], seed
-        self.inputs = PaperInputs.fit(*training, quick=quick)
+        self.inputs = PaperInputs.fit(runs.iloc[self.train], seed, quick=quick)
         self.features = self.inputs.features(self.impacts)
         self.result = Split(ExactProcess.fit(*training, quick=quick))
 

@@ -7,12 +7,15 @@ from collml.tables.schema import Runs
 
 
 def fold_numbers(runs: Runs, folds: int, seed: int) -> NDArray[np.int_]:
-    """Each row's fold. Every table is dealt out evenly, in whole groups, at random."""
+    """Each row's fold. Every table is dealt out evenly, in whole groups, at random.
+
+    A group that spans tables is dealt once, with the first of them.
+    """
     rng = np.random.default_rng(seed)
     dealt: dict[str, int] = {}
     for _, table in runs.groupby("source"):
         for group in rng.permutation(table.group.drop_duplicates().to_numpy()):
-            dealt[group] = len(dealt) % folds
+            dealt.setdefault(group, len(dealt) % folds)
     return np.asarray(runs.group.map(dealt))
 
 

@@ -44,7 +44,7 @@ class Emulator:
     forest: xgboost.Booster  # the error within a branch
 
     @classmethod
-    def fit(cls, runs: Runs, seed: int = 0, *, quick: bool = False) -> Self:
+    def fit(cls, runs: Runs, seed: int = 0, *, quick: bool = False, own_inputs: tuple[str, ...] = ()) -> Self:
         rng = np.random.default_rng(seed)
         lessons = Lessons.of_runs(runs)
         teacher = Teacher.fit(runs, lessons, rng, quick=quick)
@@ -70,6 +70,14 @@ class Emulator:
 
     def outcomes(self, impacts: Floats) -> Outcomes:
         return self.range.assemble(impacts, self.member_outputs(impacts))
+
+    def describe(self) -> dict[str, Any]:
+        shapes = {"network": [layer.shape for layer in self.network.layers]}
+        return dict(inputs=[], features=[], outputs=[], shapes=shapes, constants={}, settings={})
+
+    @classmethod
+    def from_format_1(cls, parameters: dict[str, Any]) -> Self:
+        return cls.from_parameters(parameters)
 
     def to_parameters(self) -> dict[str, Any]:
         return {

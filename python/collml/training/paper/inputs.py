@@ -16,6 +16,8 @@ from collml.runtime.arrays import (
     pointer,
 )
 from collml.runtime.native import ffi, lib
+from collml.runtime.quantities import INPUTS, REQUIRED
+from collml.tables.schema import Runs
 from collml.training.folds import at_most
 from collml.training.members.optimizer import Matrix
 
@@ -39,8 +41,10 @@ GABRIEL_BOUNDS = [(0, 30), (0, 50), (0, 40), (0.5, 1.5), (1, 60), (1, 400), (0, 
 REFERENCE_ANGLE = 45.0
 GABRIEL_ROWS = 2000
 
-# A query this close to the rows still counts as inside: degrees, then iron fractions.
-MARGINS = np.array([0, 0, 0, 1, 0.05, 0.05])
+# A query this close to the rows still counts as inside, by the first word of the input's name.
+MARGINS = {"angle": 1, "core": 0.05, "water": 0.01, "spin": 0.02}
+_MARGINS = np.array([MARGINS.get(name.partition("_")[0], 0) for name in INPUTS])
+GABRIEL_NAMES = tuple(name for name, _ in ffi.typeof("collml_gabriel_constants").fields)
 
 
 def with_family(features: Matrix, family: str) -> Matrix:
@@ -60,16 +64,23 @@ def gabriel_xi(constants: list[float], impacts: Floats) -> Floats:
     return xi
 
 
-def fit_gabriel(impacts: Floats, xi: Floats, seed: int, *, quick: bool) -> list[float]:
+def relative_weights(runs: Runs) -> Floats | None:
+    """The runs' weights with a mean of 1, or None where all count alike."""
+    return None if runs.weight.nunique() == 1 else (runs.weight / runs.weight.mean()).to_numpy()
+
+
+def fit_gabriel(
+    impacts: Floats, xi: Floats, seed: int, weight: Floats | None = None, *, quick: bool
+) -> list[float]:
     """Least squares in xi. The law has a switch, so the search uses no gradients."""
     rows = at_most(len(xi), GABRIEL_ROWS, seed)
-    impacts, xi = impacts[rows], xi[rows]
+    impacts, xi, weight = impacts[rows], xi[rows], None if weight is None else weight[rows]
 
     def constants(trial: Floats) -> list[float]:
         return [float(c) for c in (*trial[:5], trial[5] / REFERENCE_ANGLE ** trial[7], *trial[6:])]
 
     best = differential_evolution(
-        lambda trial: np.mean((gabriel_xi(constants(trial), impacts) - xi) ** 2),
+        lambda trial: np.average((gabriel_xi(constants(trial), impacts) - xi) ** 2, weights=weight),
         GABRIEL_BOUNDS,
         popsize=8,
         maxiter=8 if quick else 60,
@@ -88,10 +99,33 @@ class PaperInputs:
     high: list[float]
 
     @classmethod
-    def fit(cls, impacts: Floats, xi: Floats, seed: int, *, quick: bool) -> Self:
-        low = impacts.min(axis=0) * (1 - 1e-9) - MARGINS
-        high = impacts.max(axis=0) * (1 + 1e-9) + MARGINS
-        return cls(fit_gabriel(impacts, xi, seed, quick=quick), low.tolist(), high.tolist())
+    def fit(cls, runs: Runs, seed: int, *, quick: bool) -> Self:
+        impacts, xi = runs[list(INPUTS)].to_numpy(), runs.xi.to_numpy()
+        low = impacts.min(axis=0) * (1 - 1e-9) - _MARGINS
+        high = impacts.max(axis=0) * (1 + 1e-9) + _MARGINS
+        gabriel = fit_gabriel(impacts, xi, seed, relative_weights(runs), quick=quick)
+        return cls(gabriel, low.tolist(), high.tolist())
+
+    @classmethod
+    def from_parameters(cls, parameters: dict[str, list[float]]) -> Self:
+        """The runs had the default of any input that came after the model was trained."""
+        later = slice(len(parameters["low"]), None)
+        defaults = np.array([row.default or 0 for row in INPUTS.values()])
+        return cls(
+            [float(constant) for constant in parameters["gabriel"]],
+            np.r_[parameters["low"], (defaults - _MARGINS)[later]].tolist(),
+            np.r_[parameters["high"], (defaults + _MARGINS)[later]].tolist(),
+        )
+
+    def describe(self, shapes: dict[str, Any], settings: dict[str, Any]) -> dict[str, Any]:
+        return {
+            "inputs": list(REQUIRED),
+            "features": list(FEATURE_NAMES),
+            "outputs": ["xi", "xi_sigma"],
+            "shapes": shapes,
+            "constants": dict(zip(GABRIEL_NAMES, self.gabriel, strict=True)),
+            "settings": settings,
+        }
 
     def _struct(self) -> Any:
         return ffi.new("collml_paper_inputs *", vars(self))

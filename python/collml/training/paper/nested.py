@@ -13,8 +13,8 @@ from collml.tables.schema import Runs, impacts_of, regimes_of
 from collml.training.folds import fold_numbers
 from collml.training.members.forest import forest_from_json, forest_margins, forest_to_json
 from collml.training.members.optimizer import Matrix
-from collml.training.paper.inputs import PaperInputs, with_family
-from collml.training.paper.search import Searched, search_forest
+from collml.training.paper.inputs import PaperInputs, relative_weights, with_family
+from collml.training.paper.search import LEARNING_RATE, Searched, search_forest
 
 FEWEST_ROWS = 10  # a class with fewer gets a regressor fitted to all classes
 
@@ -34,25 +34,26 @@ def fit_stages(
     folds: NDArray[np.int_],
     classifying: NDArray[np.int_],
     regressing: NDArray[np.int_],
+    weight: Floats | None = None,
     *,
     quick: bool,
 ) -> Stages:
     """The regressors' rows are sorted by the classifier's label, not by the true one."""
-    classifier = search_forest(
-        features[classifying],
-        regimes_of(xi[classifying]),
-        folds[classifying],
-        classes=len(Regime),
-        quick=quick,
-    )
+
+    def search(target: NDArray[Any], rows: NDArray[np.int_], classes: int = 0) -> Searched:
+        its_weight = None if weight is None else weight[rows]
+        return search_forest(
+            features[rows], target[rows], folds[rows], its_weight, classes=classes, quick=quick
+        )
+
+    classifier = search(regimes_of(xi), classifying, len(Regime))
     labels = labels_of(classifier.forest, features[regressing])
     classes = [regressing[labels == regime] for regime in Regime]
     classes = [
         rows if len(rows) >= FEWEST_ROWS and np.ptp(folds[rows]) > 0 else regressing
         for rows in classes
     ]
-    regressors = [search_forest(features[r], xi[r], folds[r], quick=quick) for r in classes]
-    return Stages(classifier, regressors, classes)
+    return Stages(classifier, [search(xi, rows) for rows in classes], classes)
 
 
 def labels_of(classifier: xgboost.Booster, features: Matrix) -> NDArray[np.int_]:
@@ -73,13 +74,15 @@ class Nested:
     sigmas: list[float]  # each regressor's out-of-fold RMS error
 
     @classmethod
-    def fit(cls, runs: Runs, seed: int = 0, *, quick: bool = False) -> Self:
-        impacts, xi = impacts_of(runs), runs.xi.to_numpy()
-        inputs = PaperInputs.fit(impacts, xi, seed, quick=quick)
+    def fit(
+        cls, runs: Runs, seed: int = 0, *, quick: bool = False, own_inputs: tuple[str, ...] = ()
+    ) -> Self:
+        impacts, xi, weight = impacts_of(runs), runs.xi.to_numpy(), relative_weights(runs)
+        inputs = PaperInputs.fit(runs, seed, quick=quick)
         features = with_family(inputs.features(impacts), "geometric")
         folds, halves = np.divmod(fold_numbers(runs, 10, seed), 2)
         classifying, regressing = np.flatnonzero(halves == 0), np.flatnonzero(halves == 1)
-        stages = fit_stages(features, xi, folds, classifying, regressing, quick=quick)
+        stages = fit_stages(features, xi, folds, classifying, regressing, weight, quick=quick)
         sigmas = [
             float(np.sqrt(np.mean((search.validation - xi[rows[search.rows]]) ** 2)))
             for search, rows in zip(stages.regressors, stages.regressor_rows, strict=True)
@@ -92,6 +95,11 @@ class Nested:
         xi = nested_xi(labels, self.regressors, features)
         return self.inputs.outcomes(impacts, xi, np.take(self.sigmas, labels))
 
+    def describe(self) -> dict[str, Any]:
+        trees = [forest.num_boosted_rounds() for forest in (self.classifier, *self.regressors)]
+        settings = {"families": ["geometric"], "eta": LEARNING_RATE}
+        return self.inputs.describe({"trees": trees}, settings)
+
     def to_parameters(self) -> dict[str, Any]:
         return {
             "inputs": vars(self.inputs),
@@ -103,8 +111,12 @@ class Nested:
     @classmethod
     def from_parameters(cls, parameters: dict[str, Any]) -> Self:
         return cls(
-            PaperInputs(**parameters["inputs"]),
+            PaperInputs.from_parameters(parameters["inputs"]),
             forest_from_json(parameters["classifier"]),
             [forest_from_json(forest) for forest in parameters["regressors"]],
-            parameters["sigmas"],
+            [float(sigma) for sigma in parameters["sigmas"]],
         )
+
+    @classmethod
+    def from_format_1(cls, parameters: dict[str, Any]) -> Self:
+        return cls.from_parameters(parameters)

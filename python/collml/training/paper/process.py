@@ -32,8 +32,13 @@ class ExactProcess:
     regressor: GaussianProcessRegressor
 
     @classmethod
-    def fit(cls, impacts: Floats, xi: Floats, seed: int, *, quick: bool) -> Self:
-        """The two amplitudes, two lengths and the noise maximise the marginal likelihood."""
+    def fit(
+        cls, impacts: Floats, xi: Floats, seed: int, weight: Floats | None = None, *, quick: bool
+    ) -> Self:
+        """The two amplitudes, two lengths and the noise maximise the marginal likelihood.
+
+        A row's weight then divides the variance of its noise.
+        """
         scaler = MinMaxScaler().fit(places_of(impacts))
         scaled = scaler.transform(places_of(impacts))
         lengths = (SHORTEST_LENGTH, 10)
@@ -43,10 +48,16 @@ class ExactProcess:
             + WhiteKernel(0.05, (1e-3, 1))
         )
         rows = at_most(len(xi), QUICK_TUNING_ROWS if quick else TUNING_ROWS, seed)
+        if weight is not None:  # light rows would otherwise set the noise of all
+            rows = rows[
+                np.random.default_rng(seed).random(len(rows)) < weight[rows] / weight[rows].mean()
+            ]
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             tuned = GaussianProcessRegressor(kernel, normalize_y=True).fit(scaled[rows], xi[rows])
         regressor = GaussianProcessRegressor(tuned.kernel_, normalize_y=True, optimizer=None)
         rows = at_most(len(xi), PROCESS_ROWS, seed)
+        if weight is not None:
+            regressor.alpha = tuned.kernel_.k2.noise_level * (1 / weight[rows] - 1)
         return cls(scaler, regressor.fit(scaled[rows], xi[rows]))
 
     def predict(self, places: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 import xgboost
 from numpy.typing import NDArray
 
+from collml.runtime.arrays import Floats
 from collml.training.folds import at_most
 from collml.training.members.forest import fit_forest, forest_margins
 from collml.training.members.optimizer import Matrix
@@ -32,6 +33,7 @@ def search_forest(
     features: Matrix,
     target: NDArray[Any],
     folds: NDArray[np.int_],
+    weight: Floats | None = None,
     *,
     classes: int = 0,
     quick: bool = False,
@@ -43,6 +45,7 @@ def search_forest(
     }
     if classes:
         settings |= {"objective": "multi:softprob", "num_class": classes, "base_score": 0.5}
+    weight = np.ones(len(target)) if weight is None else weight
     depths, sizes = (QUICK_DEPTHS, QUICK_SIZES) if quick else (DEPTHS, SIZES)
     rows = at_most(len(target), SEARCH_ROWS, seed=0)
     shape = (len(rows), classes) if classes else (len(rows),)
@@ -52,16 +55,16 @@ def search_forest(
             held = folds[rows] == fold
             kept = rows[~held]
             forest = fit_forest(
-                features[kept], target[kept], sizes[-1], max_depth=depth, **settings
+                features[kept], target[kept], sizes[-1], weight[kept], max_depth=depth, **settings
             )
             for size in sizes:
                 margins[depth, size][held] = forest_margins(forest, features[rows[held]], size)
 
     def loss(choice: tuple[int, int]) -> float:
-        if classes:
-            return float(np.mean(margins[choice].argmax(axis=1) != target[rows]))
-        return float(np.mean((margins[choice] - target[rows]) ** 2))
+        found, true = margins[choice], target[rows]
+        errors = found.argmax(axis=1) != true if classes else (found - true) ** 2
+        return float(np.average(errors, weights=weight[rows]))
 
     depth, size = min(margins, key=loss)
-    forest = fit_forest(features, target, size, max_depth=depth, **settings)
+    forest = fit_forest(features, target, size, weight, max_depth=depth, **settings)
     return Searched(forest, margins[depth, size], rows)
