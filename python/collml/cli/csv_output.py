@@ -1,6 +1,8 @@
 """Writes predictions as CSV, beside the columns that they came from."""
 
-from collections.abc import Iterable, Mapping
+import io
+from collections.abc import Collection, Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -30,22 +32,27 @@ def _as_text(cells: pl.Series) -> pl.Series:
     return cells.replace("", None)
 
 
+def _unique_names(inputs: list[str], outputs: Collection[str]) -> list[str]:
+    names: list[str] = []
+    for name in _as_text(pl.Series(inputs)).fill_null("unnamed"):
+        while name in names or name in outputs:
+            name = f"input_{name}"
+        names.append(name)
+    return [*names, *outputs]
+
+
 def write_rows(
-    file: BinaryIO,
-    inputs: list[tuple[str, pl.Series]],
-    outcomes: Mapping[str, Any],
-    *,
-    header: bool,
+    file: BinaryIO, inputs: list[tuple[str, pl.Series]], outcomes: Mapping[str, Any], header: bool
 ) -> None:
     outputs = {name: pl.Series(np.atleast_1d(values)) for name, values in outcomes.items()}
     outputs["regime"] = REGIME_NAMES.gather(outputs["regime"])
-    names = _as_text(pl.Series([name for name, _ in inputs])).fill_null("unnamed")
-    columns: dict[str, pl.Series] = {}
-    for name, (_, values) in zip(names, inputs, strict=True):
-        while name in columns or name in outputs:
-            name = f"input_{name}"
-        columns[name] = values
-    file.write(pl.DataFrame(columns | outputs).write_csv(include_header=header).encode())
+    del outputs["xi_branch_sigma"]  # for those who sample outcomes, which this command does not
+    frame = pl.DataFrame({str(at): cells for at, (_, cells) in enumerate(inputs)} | outputs)
+    if header:
+        frame.columns = _unique_names([name for name, _ in inputs], outputs)
+    # Polars could write to the file itself, but would hide a closed pipe among other errors.
+    frame.write_csv(content := io.BytesIO(), include_header=header)
+    file.write(content.getbuffer())
 
 
 def _input_columns(chunk: Chunk, used: Mapping[str, Any]) -> list[tuple[str, pl.Series]]:
@@ -86,6 +93,19 @@ def _placed(error: InputError, chunk: Chunk) -> Exception:
     return TableError(f"{place}: {name} {error.rule}; got {value:.6g} from {given}")
 
 
+def _predict_chunk(
+    chunk: Chunk, library: Library, model: str, flags: Mapping[str, float]
+) -> tuple[list[tuple[str, pl.Series]], dict[str, Any]]:
+    used: dict[str, Any] = {**flags, **chunk.values}
+    for name, default in {**DEFAULTS, **flags}.items():
+        if name in chunk.values:
+            used[name] = np.where(np.isnan(used[name]), default, used[name])
+    try:
+        return _input_columns(chunk, used), library.predict(model=model, **used)._asdict()
+    except InputError as error:
+        raise _placed(error, chunk) from None
+
+
 def predict_table(
     chunks: Iterable[Chunk],
     file: BinaryIO,
@@ -94,13 +114,11 @@ def predict_table(
     flags: Mapping[str, float],
 ) -> None:
     """`flags` serve the rows that do not give an optional input, or one of the model's own."""
-    for index, chunk in enumerate(chunks):
-        used: dict[str, Any] = {**flags, **chunk.values}
-        for name, default in {**DEFAULTS, **flags}.items():
-            if name in chunk.values:
-                used[name] = np.where(np.isnan(used[name]), default, used[name])
-        try:
-            outcomes = library.predict(model=model, **used)._asdict()
-        except InputError as error:
-            raise _placed(error, chunk) from None
-        write_rows(file, _input_columns(chunk, used), outcomes, header=index == 0)
+    # Writing is half of the work, so one chunk is written while the next is predicted.
+    with ThreadPoolExecutor(1) as writer:
+        written = writer.submit(file.flush)
+        for index, chunk in enumerate(chunks):
+            rows = _predict_chunk(chunk, library, model, flags)
+            written.result()
+            written = writer.submit(write_rows, file, *rows, index == 0)
+        written.result()

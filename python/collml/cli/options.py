@@ -53,7 +53,7 @@ def read_tables(
             print(note, file=sys.stderr)
         tables.append(cleaned.runs)
     if arguments.public or not tables:
-        tables += map(public_runs, public)
+        tables += [table for _, table in public_runs(*public).groupby("source", sort=False)]
     seen: dict[str, str] = {}
     for table in tables:
         name, digest = table.source.iloc[0], checksum(table)

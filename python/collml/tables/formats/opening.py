@@ -10,7 +10,6 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from typing import IO, Any
 
-import chardet
 from xopen import xopen
 
 from collml.errors import TableError
@@ -18,7 +17,7 @@ from collml.tables.cells import Block, HeaderTest, Sheet
 from collml.tables.formats.delimited import read_delimited
 
 HEAD_BYTES = 1 << 16
-ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
 # These formats are read whole, and their readers need up to thirty times the file in memory.
 LIMITS_MB = {"FITS": 200, "workbook": 20, "MRT": 20, "IPAC": 20, "VOTable": 20}
 SIGNATURES = {
@@ -70,12 +69,17 @@ def _whole(file: IO[bytes], name: str, kind: str) -> bytes:
     return content
 
 
+def _encoding(head: bytes) -> str:
+    if head.isascii() and b"\0" not in head:  # the usual case, spared the detector's 60 ms
+        return "utf-8"
+    import chardet
+
+    return chardet.detect(head, include_encodings=ENCODINGS)["encoding"] or "utf-8"
+
+
 def _read(file: io.BufferedReader, name: str, part: str | None, test: HeaderTest) -> Sheet:
     head = file.peek(HEAD_BYTES)
-    encoding = chardet.detect(head, include_encodings=ENCODINGS, no_match_encoding="cp1252")[
-        "encoding"
-    ]
-    decoding = ("utf-8" if encoding in (None, "ascii") else str(encoding), "collml.latin-1")
+    decoding = (_encoding(head), "collml.latin-1")
     start = head.decode(*decoding).replace("\r\n", "\n")
     kind = next((k for k, sign in SIGNATURES.items() if re.search(sign, start, re.M)), "text")
     if part and kind not in ("FITS", "workbook"):
@@ -86,7 +90,7 @@ def _read(file: io.BufferedReader, name: str, part: str | None, test: HeaderTest
 
             return read_workbook(_whole(file, name, kind), name, part, test)
         if kind == "text":
-            if encoding is None and "\0" in start:
+            if "\0" in start[:16]:
                 raise TableError(f"{name} is in no format that collml reads; save it as CSV")
             return read_delimited(io.TextIOWrapper(file, *decoding), name, test)
 
