@@ -25,6 +25,7 @@ ffi = cffi.FFI()
 ffi.cdef("""
     double time_predict(int, size_t, void *, void *);
     double time_batch(int, size_t, void *, void *);
+    double time_general(int, size_t, size_t, void *, void *);
     double time_resolve(size_t, void *);
     double time_peer_predict(size_t, void *);
     double time_peer_resolve(size_t, void *);

@@ -17,7 +17,9 @@ import collml
 import numpy as np
 import pandas as pd
 from collml.errors import TableError
-from collml.runtime.arrays import IMPACT_FIELDS, OUTCOME_DTYPE, Floats
+from collml.runtime.arrays import Floats
+from collml.runtime.native import ffi as collml_ffi
+from collml.runtime.quantities import OUTPUTS, REQUIRED
 from collml.tables.public import EARTH_MASS_KG, public_runs
 from collml.tables.schema import impacts_of
 from harness import build, command_line, ffi, in_turn, timed
@@ -57,9 +59,32 @@ def bodies_at_contact(inputs: Floats) -> Floats:
     return pairs
 
 
+def room_for_outcomes(count: int) -> Any:
+    return ffi.from_buffer(np.empty(count * collml_ffi.sizeof("collml_outcome"), np.uint8))
+
+
+def general_paths(loops: Any, inputs: Floats, rng: np.random.Generator) -> Iterator[Row]:
+    """The same collisions between bodies that are wet and spin, and the paper's own model."""
+    low, high = np.repeat([[0.2, 0, 0, 0], [0.4, 0.1, 0.25, 180]], 2, axis=1)
+    values = ffi.from_buffer(np.c_[inputs.T, rng.uniform(low, high, (ROWS, len(low)))].copy())
+    columns, results = ffi.from_buffer(inputs), ffi.from_buffer(np.empty((ROWS, len(OUTPUTS))))
+    timers = {
+        f"general predict, {outputs}, {calls}": partial(
+            loops.time_general, wanted, rows, ROWS, values, results
+        )
+        for outputs, wanted in {"all outputs": len(OUTPUTS), "xi and its error": 2}.items()
+        for calls, rows in {"one call": 1, "batch": ROWS}.items()
+    }
+    paper = collml.MODELS.index("valencia2019")
+    timers["valencia2019, batch"] = partial(loops.time_batch, paper, ROWS, columns, results)
+    times = in_turn({"peer": partial(loops.time_peer_predict, ROWS, columns), **timers})
+    for path in timers:
+        yield path, "collresolve", times["peer"], times[path]
+
+
 def compiled_paths(loops: Any, inputs: Floats, *, fortran: bool) -> Iterator[Row]:
     columns, pairs = ffi.from_buffer(inputs), ffi.from_buffer(bodies_at_contact(inputs))
-    out = ffi.from_buffer(np.empty(ROWS, OUTCOME_DTYPE))
+    out = room_for_outcomes(ROWS)
     timers = {
         "peer resolve": partial(loops.time_peer_resolve, ROWS, pairs),
         "resolve": partial(loops.time_resolve, ROWS, pairs),
@@ -102,7 +127,7 @@ def python_arrays(loops: Any, inputs: Floats) -> Iterator[Row]:
     count = inputs.shape[1]
 
     def batch() -> float:
-        out = ffi.from_buffer(np.empty(count, OUTCOME_DTYPE))
+        out = room_for_outcomes(count)
         return float(loops.time_batch(0, count, ffi.from_buffer(inputs), out))
 
     times = in_turn({"C": batch, "Python": timed(lambda: collml.predict(*inputs), count)}, 9)
@@ -117,7 +142,7 @@ def processes(folder: Path, inputs: Floats) -> Iterator[Row]:
     def script(code: str) -> Any:
         return command(sys.executable, "-c", code)
 
-    pd.DataFrame(inputs.T, columns=IMPACT_FIELDS[:4]).to_csv(folder / "in.csv", index=False)
+    pd.DataFrame(inputs.T, columns=REQUIRED).to_csv(folder / "in.csv", index=False)
     copying = script("import pandas; pandas.read_csv('in.csv').to_csv('out.csv', index=False)")
     ours = command(*command_line("predict", "in.csv", "--out", "out.csv"))
     times = in_turn({"pandas": copying, "ours": ours}, 3)
@@ -143,7 +168,9 @@ def main() -> None:
         rows = []
         for name, inputs in workloads(rng).items():
             rows += [(name, *row) for row in compiled_paths(loops, inputs, fortran=fortran)]
-            rows += [] if only_ratios else [(name, *row) for row in python_scalars(peer, inputs)]
+            if not only_ratios:
+                further = [*general_paths(loops, inputs, rng), *python_scalars(peer, inputs)]
+                rows += [(name, *row) for row in further]
         if not only_ratios:
             million = random_inputs(MILLION, rng)
             large = [*python_arrays(loops, million), *processes(Path(folder), million)]

@@ -34,6 +34,23 @@ double time_batch(int model, size_t count, const double *columns, collml_outcome
     return (now() - start) / (double)count;
 }
 
+/* The general predict, with the first `wanted` outputs, in calls of `rows` collisions. `values` has
+ * every built-in input for each collision in turn. */
+double time_general(int wanted, size_t rows, size_t count, const double *values, double *results) {
+    int indices[COLLML_INPUTS + COLLML_OUTPUTS];
+    for (int i = 0; i < COLLML_INPUTS + COLLML_OUTPUTS; i++) {
+        indices[i] = i;
+    }
+    int worst = 0;
+    const double start = now();
+    for (size_t i = 0; i < count; i += rows) {
+        worst |= collml_predict_general_batch(COLLML_MODEL_DEFAULT, rows, COLLML_INPUTS, indices,
+                                              &values[i * COLLML_INPUTS], wanted, indices, results,
+                                              NULL) < 0;
+    }
+    return worst ? NAN : (now() - start) / (double)count;
+}
+
 /* `pairs` holds two bodies a collision, in SI, the heavier first. */
 double time_resolve(size_t count, const collml_body *pairs) {
     collml_settings settings;

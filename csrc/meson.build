@@ -11,7 +11,18 @@ common = {
 
 # No implicit fused multiply-add: results must not depend on what the optimiser merges. No
 # speculative division either: hosts may trap floating-point exceptions.
-c_args = ['-ffp-contract=off', '-ftrapping-math', '-fno-math-errno', '-DCOLLML_BUILDING']
+c_args = ['-ffp-contract=off', '-fno-math-errno', '-DCOLLML_BUILDING']
+# Older clang cannot do that on Arm, whose processors mostly have no traps.
+if cc.has_multi_arguments('-Werror', '-ftrapping-math')
+  c_args += '-ftrapping-math'
+endif
+
+if is_macos
+  link_args = ['-Wl,-install_name,@rpath/' + loader_name]
+else
+  # Two builds in one process must each call their own model, as they always do on macOS.
+  link_args = cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions')
+endif
 
 sources = []
 parts = []
@@ -33,8 +44,7 @@ libcollml = both_libraries(
   sources,
   c_args: c_args + ['-DCOLLML_VERSION="@0@"'.format(meson.project_version())],
   link_whole: parts,
-  # Two builds in one process must each call their own model.
-  link_args: cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions'),
+  link_args: link_args,
   soversion: abi_version,
   install: not get_option('python'),
   kwargs: common,

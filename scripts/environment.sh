@@ -7,6 +7,10 @@ install_collml() {
         echo "collml needs a C compiler: apt install gcc, or dnf install gcc" >&2
         exit 1
     fi
+    if ! "${PYTHON:-python3}" -c 'import os, sysconfig; os.stat(sysconfig.get_path("include") + "/Python.h")' 2>/dev/null; then
+        echo "collml needs Python's headers: apt install python3-dev, or dnf install python3-devel" >&2
+        exit 1
+    fi
     [ -x "$root/.venv/bin/pip" ] || "${PYTHON:-python3}" -m venv "$root/.venv"
     PATH=$root/.venv/bin:$PATH
     echo "Installing collml into .venv ..."
