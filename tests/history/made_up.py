@@ -104,9 +104,9 @@ class Log:
         return collml.History.read(self.save(folder / "run.jsonl"))
 
 
-def random_log(seed, bodies=8, steps=30, **settings):
+def random_log(number, /, bodies=8, steps=30, **settings):
     """Every kind of outcome, with each material split at random."""
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(number)
 
     def material():
         return rng.random(3) * (rng.random(3) < 0.8) + [0, 1e-3, 0]

@@ -12,7 +12,7 @@ FORMAT_VERSION = 2
 Vector = tuple[float, float, float]
 Size = Annotated[float, Meta(ge=0)]
 Unit = Annotated[float, Meta(gt=0)]
-Fraction = Annotated[float, Meta(ge=0, le=1)]
+Fraction = Annotated[float, Meta(ge=-1e-9, le=1 + 1e-9)]
 Count = Annotated[int, Meta(ge=0, lt=2**53)]
 
 UNKNOWN = (math.nan, math.nan, math.nan)

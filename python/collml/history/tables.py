@@ -220,6 +220,7 @@ class RunTables:
     def _state_table(self, states: NDArray[Any]) -> Table:
         return table(
             name=np.append(self.bodies.name, "")[states["body"]],
+            body=states["body"],
             stage=_texts(stage.name.lower() for stage in Stage)[states["stage"]],
             event=states["event"],
             **{column: states[column] for column in MEASURED},

@@ -1,0 +1,145 @@
+"""The figures of an ensemble, with one colour a group."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from collml.report.ensemble import MEASURES, Groups, Summary, estimate
+from collml.report.style import (
+    COLOURS,
+    FRACTIONS,
+    MARKERS,
+    Plate,
+    label,
+    legend,
+    log_axis,
+    panels,
+    points,
+)
+
+
+def _styled(groups: Groups) -> Iterator[tuple[Sequence[Summary], str, str]]:
+    return zip(groups.values(), COLOURS, MARKERS, strict=False)
+
+
+def _units(groups: Groups) -> dict[str, str]:
+    return next(iter(groups.values()))[0].units
+
+
+def group_legend(figure: Figure, groups: Groups) -> None:
+    keys = [Line2D([], [], ls="", ms=4.5, c=c, marker=marker) for _, c, marker in _styled(groups)]
+    counts = [f"{len(runs)} run{'s' * (len(runs) > 1)}" for runs in groups.values()]
+    legend(
+        figure, keys, [f"{label(name, 60)} ({n})" for name, n in zip(groups, counts, strict=True)]
+    )
+
+
+def draw_measure(axes: Axes, groups: Groups, measure: str) -> None:
+    """Each run as a point, beside its group's mean with a 95% interval."""
+    for index, (runs, colour, marker) in enumerate(_styled(groups)):
+        values, mean, margin = estimate(runs, measure)
+        across = index - 0.12 + np.random.default_rng(0).uniform(-0.14, 0.14, len(values))
+        points(axes, across, values, s=7, color=colour, marker=marker, alpha=0.55, lw=0)
+        axes.errorbar(
+            index + 0.2,
+            mean,
+            margin,
+            c="k",
+            mfc=colour,
+            marker=marker,
+            ms=4,
+            lw=0.9,
+            mew=0.5,
+            capsize=2,
+        )
+    axes.set(xticks=[], xlim=(-0.55, len(groups) - 0.5))
+    axes.set_ylabel(MEASURES[measure].format(**_units(groups)))
+    if measure in ("planets", "collisions"):
+        axes.locator_params("y", integer=True)
+
+
+def draw_fraction(axes: Axes, groups: Groups, column: str) -> None:
+    """The final bodies' `core` or `water` against mass; those that are no planets are faint."""
+    masses = []
+    for runs, colour, marker in _styled(groups):
+        for kind, size, alpha, layer in (("others", 4, 0.3, 1), ("planets", 13, 0.75, 2)):
+            bodies = np.concatenate([getattr(run, kind) for run in runs])
+            style = {"color": colour, "marker": marker, "alpha": alpha, "zorder": layer}
+            points(axes, bodies["mass"], bodies[column], s=size, lw=0, **style)
+            masses += bodies["mass"].tolist()
+    log_axis(axes, "x", min(masses) / 1.3, max(masses) * 1.3)
+    axes.set(xlabel=f"final mass ({_units(groups)['mass']})", ylabel=FRACTIONS[column])
+
+
+def _measures(groups: Groups) -> Plate:
+    figure, grid = panels(2, 4, 4.3)
+    for axes, measure in zip(grid, MEASURES, strict=True):
+        draw_measure(axes, groups, measure)
+    group_legend(figure, groups)
+    caption = "Each small point is one run. Beside them is their mean, with its 95% interval."
+    return Plate("measures", "Run by run", caption, figure)
+
+
+def _planets(groups: Groups) -> Plate:
+    figure, grid = panels(2, 3, 4.8)
+    titles = {"mass": f"final mass ({_units(groups)['mass']})"} | FRACTIONS
+    for axes, (column, title) in zip(grid[3:], titles.items(), strict=True):
+        for runs, colour, _ in _styled(groups):
+            values = np.concatenate([run.planets[column] for run in runs])
+            if np.isfinite(values).any():
+                axes.ecdf(values[np.isfinite(values)].round(12), color=colour)
+        axes.set(xlabel=title, ylim=(0, 1.02))
+    grid[3].set_ylabel("share of planets below")
+    halves = grid[0].get_gridspec()
+    assert halves
+    for axes in grid[:3]:
+        axes.remove()
+    for place, column in zip(halves[0, :].subgridspec(1, 2), FRACTIONS, strict=True):  # type: ignore[call-overload]
+        draw_fraction(figure.add_subplot(place), groups, column)
+    group_legend(figure, groups)
+    caption = (
+        "Above, iron and water against mass for the final bodies of all runs; faint points are too "
+        "light to count as planets. Below, the planets' cumulative distributions."
+    )
+    return Plate("planets", "Final bodies", caption, figure)
+
+
+def _timelines(groups: Groups) -> Plate:
+    figure, grid = panels(1, 3, 2.6)
+    units = _units(groups)
+    times = np.concatenate([run.timeline.time for runs in groups.values() for run in runs])
+    when = np.geomspace(np.quantile(times[times > 0], 0.002) / 2, times.max() * 1.1, 200)
+    titles = {
+        "bodies": "number of bodies",
+        "debris": f"debris made so far ({units['mass']})",
+        "in_fragments": f"in bodies born as fragments ({units['mass']})",
+    }
+    for axes, (column, title) in zip(grid, titles.items(), strict=True):
+        for runs, colour, _ in _styled(groups):
+            lines: list[Any] = [run.timeline for run in runs]
+            curves = [line[column][np.searchsorted(line.time, when, "right") - 1] for line in lines]
+            low, middle, high = np.percentile(curves, [16, 50, 84], axis=0)
+            axes.fill_between(when, low, high, color=colour, alpha=0.2, lw=0)
+            axes.plot(when, middle, color=colour)
+        log_axis(axes, "x", when[0], when[-1])
+        axes.set(xlabel=f"time ({units['time']})", ylabel=title)
+    grid[0].set_ylim(0)
+    group_legend(figure, groups)
+    caption = (
+        "The median over runs against time, in a band that holds 68% of them. A run keeps its last "
+        "values after its last collision."
+    )
+    return Plate("debris", "Debris", caption, figure)
+
+
+def plates(groups: Groups) -> Iterator[Plate]:
+    runs = [run for members in groups.values() for run in members]
+    yield _measures(groups)
+    if any(len(run.planets) for run in runs):
+        yield _planets(groups)
+    if any(run.timeline.time.any() for run in runs):
+        yield _timelines(groups)
