@@ -1,12 +1,31 @@
+/* The defaults and limits of the settings for resolving. */
 #include "api/checks.h"
-#include "models/model.h"
+#include "api/resolve.h"
 
 #include <math.h>
 
 #define GAUSS_G 2.959122082855911e-4 /* au^3 / (solar mass day^2) */
 #define EARTH_IN_SUNS 3.0034896e-6   /* IAU 2009 */
 
-int collml_settings_init(int units, collml_settings *settings) {
+static const collml_rules defaults = {.G = NAN,
+                                      .earth_mass = NAN,
+                                      .inflation = 1,
+                                      .radius_exponent = 1.0 / 3,
+                                      .model = COLLML_MODEL_DEFAULT,
+                                      .max_bodies = HUGE_VAL,
+                                      .scatter = 1,
+                                      .own = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN},
+                                      .laws = &collml_fitted_laws};
+
+static int check_array(int count, const double *settings) {
+    if (!settings) {
+        return COLLML_NULL_POINTER;
+    }
+    return count > COLLML_SETTING_EARTH_MASS && count <= COLLML_SETTING_FIELDS ? COLLML_OK
+                                                                               : COLLML_BAD_SIZE;
+}
+
+int collml_settings_general(int units, int setting_count, double *settings) {
     static const struct {
         double G, earth_mass;
     } presets[] = {
@@ -16,31 +35,55 @@ int collml_settings_init(int units, collml_settings *settings) {
         [COLLML_UNITS_AU_YEAR] = {GAUSS_G * 365.25 * 365.25, EARTH_IN_SUNS},
         [COLLML_UNITS_AU_G1] = {1, EARTH_IN_SUNS},
     };
-    if (!settings) {
-        return COLLML_NULL_POINTER;
+    const int status = check_array(setting_count, settings);
+    if (status < 0) {
+        return status;
     }
-    const int known = units >= 0 && units <= COLLML_UNITS_AU_G1;
-    *settings = (collml_settings){.G = known ? presets[units].G : NAN,
-                                  .earth_mass = known ? presets[units].earth_mass : NAN,
-                                  .inflation = 1,
-                                  .radius_exponent = 1.0 / 3,
-                                  .model = COLLML_MODEL_DEFAULT};
-    return known ? COLLML_OK : COLLML_BAD_UNITS;
-}
-
-int collml_check_settings(const collml_settings *settings) {
-    if (!within(settings->G, SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE) ||
-        !within(settings->earth_mass, SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE)) {
+    memcpy(settings, &defaults, (size_t)setting_count * sizeof(double));
+    if (units < 0 || units > COLLML_UNITS_AU_G1) {
         return COLLML_BAD_UNITS;
     }
-    if (!within(settings->inflation, 1, 1e6)) {
+    settings[COLLML_SETTING_G] = presets[units].G;
+    settings[COLLML_SETTING_EARTH_MASS] = presets[units].earth_mass;
+    return COLLML_OK;
+}
+
+static int whole_up_to(double value, int most) {
+    return within(value, 0, most) && value == (int)value;
+}
+
+int collml_read_rules(int count, const double *settings, collml_rules *rules) {
+    const int status = check_array(count, settings);
+    if (status < 0) {
+        return status;
+    }
+    *rules = defaults;
+    memcpy(rules, settings, (size_t)count * sizeof(double));
+    if (!within(rules->G, SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE) ||
+        !within(rules->earth_mass, SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE)) {
+        return COLLML_BAD_UNITS;
+    }
+    if (!within(rules->inflation, 1, 1e6)) {
         return COLLML_BAD_INFLATION;
     }
-    if (!within(settings->radius_exponent, 0.25, 0.5)) {
+    if (!within(rules->radius_exponent, 0.25, 0.5) && !within(rules->radius_exponent, 0, 0)) {
         return COLLML_BAD_RADIUS_EXPONENT;
     }
-    if (!within(settings->min_mass, 0, HUGE_VAL)) {
+    if (!within(rules->min_mass, 0, HUGE_VAL) || !within(rules->min_runner, 0, HUGE_VAL)) {
         return COLLML_BAD_MIN_MASS;
     }
-    return collml_model_find(settings->model) ? COLLML_OK : COLLML_BAD_MODEL;
+    if (!within(rules->dust, 0, 1)) {
+        return COLLML_BAD_DUST;
+    }
+    if (!whole_up_to(rules->max_fragments, COLLML_MAX_FRAGMENTS) ||
+        !within(rules->max_bodies, 1, HUGE_VAL)) {
+        return COLLML_BAD_MAX_COUNT;
+    }
+    if (!within(rules->confirmed, -HUGE_VAL, HUGE_VAL) ||
+        !within(rules->scatter, -HUGE_VAL, HUGE_VAL)) {
+        return COLLML_BAD_OPTION;
+    }
+    rules->entry =
+        whole_up_to(rules->model, COLLML_MODEL_COUNT) ? collml_model_find((int)rules->model) : NULL;
+    return rules->entry ? COLLML_OK : COLLML_BAD_MODEL;
 }

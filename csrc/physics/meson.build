@@ -1,1 +1,1 @@
-sources += files('gabriel.c', 'ls12.c', 'radius.c', 'runner.c')
+sources += files('exits.c', 'fitted.c', 'gabriel.c', 'ls12.c', 'radius.c')

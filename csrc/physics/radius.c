@@ -1,5 +1,7 @@
 #include "physics/radius.h"
 
+#include "collml.h"
+
 #include <math.h>
 
 /* The SPH bodies of Reufer 2011 and Gabriel et al. 2020, as tabulated by collresolve. */
@@ -23,4 +25,12 @@ double collml_bulk_density(double mass) {
     const int lower = upper - 1;
     const double along = log(mass / nodes[lower].mass) / log(nodes[upper].mass / nodes[lower].mass);
     return nodes[lower].density + along * (nodes[upper].density - nodes[lower].density);
+}
+
+double collml_relation_radius(const collml_radius_constants *constants, double mass,
+                              const double *fractions) {
+    const double volume = constants->rock +
+                          (constants->iron - constants->rock) * fractions[COLLML_MATERIAL_CORE] +
+                          (constants->water - constants->rock) * fractions[COLLML_MATERIAL_WATER];
+    return cbrt(mass * volume * pow(1 + mass / constants->soft, -constants->stiffening));
 }

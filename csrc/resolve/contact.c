@@ -15,20 +15,81 @@ static vec3 inbound_normal(vec3 direction, vec3 velocity, vec3 momentum, double 
     return squared(normal) > 1e-24 ? unit(normal) : direction; /* a circular orbit has no apse */
 }
 
-int collml_find_contact(const collml_settings *settings, const collml_body *target,
-                        const collml_body *impactor, collml_contact *contact) {
-    contact->v_ratio = 0;
-    contact->angle_deg = 90;
-    contact->energy = 0;
+static double first_difference(const double *differences, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (differences[i] != 0) {
+            return differences[i];
+        }
+    }
+    return 0;
+}
+
+/* The heavier. Ties go as in the default model, and at last by position, so that the order of the
+ * arguments never matters. Spins that differ only by rounding, as in another frame, are a tie. */
+static int second_is_target(const sphere *a, const sphere *b) {
+    if (a->mass != b->mass) {
+        return b->mass > a->mass;
+    }
+    for (int material = 0; material < COLLML_MATERIALS; material++) {
+        if (a->fractions[material] != b->fractions[material]) {
+            return (b->fractions[material] > a->fractions[material]) ==
+                   (material == COLLML_MATERIAL_CORE);
+        }
+    }
+    const double spin_a = squared(a->spin) * b->radius;
+    const double spin_b = squared(b->spin) * a->radius;
+    const vec3 apart = minus(b->pos, a->pos);
+    const vec3 orbit = cross(apart, minus(b->vel, a->vel));
+    const double lead[] = {fabs(spin_b - spin_a) > 1e-9 * spin_a ? spin_b - spin_a : 0,
+                           dot(minus(b->spin, a->spin), orbit),
+                           a->radius - b->radius,
+                           apart.x,
+                           apart.y,
+                           apart.z};
+    return first_difference(lead, sizeof lead / sizeof lead[0]) > 0;
+}
+
+/* A head-on orbit has no axis, and every spin counts as square to it. */
+static void measure_spins(const collml_rules *rules, double momentum, collml_pair *pair) {
+    for (int i = 0; i < 2; i++) {
+        const sphere *body = &pair->bodies[i];
+        pair->spin_sizes[i] = pair->spins_along[i] = 0;
+        if (squared(body->spin) > 0 && body->mass > 0 && body->radius > 0) {
+            const double spin = length(body->spin);
+            const double scale =
+                body->mass * sqrt(rules->G * body->mass * body->radius / rules->inflation);
+            const double cosine = dot(body->spin, pair->momentum) / spin / larger(momentum, 1e-6);
+            pair->spin_sizes[i] = spin / scale;
+            pair->spins_along[i] = smaller(pair->spin_sizes[i], 1) * clamp(cosine, -1, 1);
+        }
+    }
+}
+
+int collml_find_contact(const collml_rules *rules, collml_pair *pair) {
+    pair->swapped = second_is_target(&pair->bodies[0], &pair->bodies[1]);
+    if (pair->swapped) {
+        const sphere first = pair->bodies[0];
+        pair->bodies[0] = pair->bodies[1];
+        pair->bodies[1] = first;
+    }
+    const sphere *target = &pair->bodies[0];
+    const sphere *impactor = &pair->bodies[1];
+    pair->v_ratio = pair->energy = pair->speed = 0;
+    pair->angle_deg = 90;
     const double total = target->mass + impactor->mass;
     if (total == 0) {
         return COLLML_NO_COLLISION;
     }
-    contact->distance = target->radius + impactor->radius;
-    contact->speed = sqrt(settings->G * total / contact->distance);
-    const vec3 position =
-        scaled(1 / contact->distance, minus(from(impactor->pos), from(target->pos)));
-    const vec3 velocity = scaled(1 / contact->speed, minus(from(impactor->vel), from(target->vel)));
+    pair->distance = target->radius + impactor->radius;
+    if (pair->distance == 0) { /* points, which touch only on the host's word */
+        pair->distance = length(minus(impactor->pos, target->pos));
+        if (!rules->confirmed || pair->distance < 1e-50) {
+            return COLLML_BAD_RADIUS;
+        }
+    }
+    pair->speed = sqrt(rules->G * total / pair->distance);
+    const vec3 position = scaled(1 / pair->distance, minus(impactor->pos, target->pos));
+    const vec3 velocity = scaled(1 / pair->speed, minus(impactor->vel, target->vel));
     const double separation = length(position);
     if (separation < COINCIDENT) {
         return COLLML_BAD_POS;
@@ -37,32 +98,60 @@ int collml_find_contact(const collml_settings *settings, const collml_body *targ
         return COLLML_BAD_VEL;
     }
 
-    contact->infinity_squared = squared(velocity) - 2 / separation;
-    contact->energy = 0.5 * (target->mass * impactor->mass / total) * contact->infinity_squared *
-                      contact->speed * contact->speed;
+    pair->infinity_squared = squared(velocity) - 2 / separation;
+    pair->energy = 0.5 * (target->mass * impactor->mass / total) * pair->infinity_squared *
+                   pair->speed * pair->speed;
     /* The speed is that at the true radii; the angle is that on the host's, however inflated. */
-    contact->v_ratio = sqrt(larger(1 + contact->infinity_squared / (2 * settings->inflation), 0));
+    pair->v_ratio = sqrt(larger(1 + pair->infinity_squared / (2 * rules->inflation), 0));
     if (separation > FARTHEST) {
         return COLLML_NO_COLLISION;
     }
-    contact->momentum = cross(position, velocity);
-    const double momentum = length(contact->momentum);
-    const double speed = sqrt(larger(contact->infinity_squared + 2, 0));
-    if (separation > 1 && momentum > speed * (1 + GRAZE_ROUNDING)) {
+    pair->momentum = cross(position, velocity);
+    const double momentum = length(pair->momentum);
+    const double speed = sqrt(larger(pair->infinity_squared + 2, 0));
+    const double touching = rules->confirmed ? REACH : 1;
+    const int merges_anyway =
+        rules->confirmed && rules->model == COLLML_MODEL_MERGE && target->radius == 0;
+    if (separation > touching && momentum > speed * (1 + GRAZE_ROUNDING) && !merges_anyway) {
         return COLLML_NO_COLLISION;
     }
-    /* An orbit that lies wholly inside the contact distance counts as a graze. */
+    /* An orbit that never crosses the contact distance counts as a graze. */
     const double along = larger(larger(speed, momentum), COINCIDENT);
-    contact->sin_angle = momentum / along;
-    contact->angle_deg = smaller(asin(contact->sin_angle) * (180 / COLLML_PI), 90);
-    if (separation > REACH && dot(position, velocity) > 0 && !settings->confirmed) {
+    pair->sin_angle = momentum / along;
+    pair->angle_deg = smaller(asin(pair->sin_angle) * (180 / COLLML_PI), 90);
+    if (separation > REACH && dot(position, velocity) > 0 && !rules->confirmed) {
         return COLLML_NO_COLLISION;
     }
 
-    const double cos_angle = sqrt(1 - contact->sin_angle * contact->sin_angle);
-    contact->normal = inbound_normal(scaled(1 / separation, position), velocity, contact->momentum,
-                                     speed * cos_angle);
-    contact->sideways = scaled(1 / along, cross(contact->momentum, contact->normal));
-    contact->heading = plus(contact->sideways, -cos_angle, contact->normal);
+    const double cos_angle = sqrt(1 - pair->sin_angle * pair->sin_angle);
+    pair->normal = inbound_normal(scaled(1 / separation, position), velocity, pair->momentum,
+                                  speed * cos_angle);
+    pair->heading =
+        plus(scaled(1 / along, cross(pair->momentum, pair->normal)), -cos_angle, pair->normal);
+    pair->deflation = 1;
+    if (rules->inflation > 1) {
+        pair->deflation =
+            smaller(sqrt(along * along + 2 * (rules->inflation - 1)) / along / rules->inflation, 1);
+    }
+    measure_spins(rules, momentum, pair);
     return COLLML_OK;
+}
+
+void collml_describe_impact(const collml_rules *rules, const collml_pair *pair,
+                            collml_impact *impact) {
+    impact->m_target = pair->bodies[0].mass / rules->earth_mass;
+    impact->mass_ratio = pair->bodies[1].mass / pair->bodies[0].mass;
+    impact->v_ratio = pair->v_ratio;
+    impact->angle_deg = pair->angle_deg;
+    for (int i = 0; i < 2; i++) {
+        for (int material = 0; material < COLLML_MATERIALS; material++) {
+            *impact_slot(impact, collml_materials[material].input + i) =
+                pair->bodies[i].fractions[material];
+        }
+        const double size = smaller(pair->spin_sizes[i], 1);
+        *impact_slot(impact, COLLML_IN_SPIN_TARGET + i) = size;
+        *impact_slot(impact, COLLML_IN_TILT_TARGET_DEG + i) =
+            size > 0 ? smaller(acos(pair->spins_along[i] / size) * (180 / COLLML_PI), 180) : 0;
+    }
+    memcpy(impact->own, rules->own, sizeof impact->own);
 }

@@ -50,4 +50,22 @@ static inline vec3 unit(vec3 v) {
     return scaled(1 / length(v), v);
 }
 
+/* v, shortened to `most` if it is longer. */
+static inline vec3 limited(vec3 v, double most) {
+    return squared(v) > most * most ? scaled(most / length(v), v) : v;
+}
+
+/* The part of v that is square to the unit vector `axis`. */
+static inline vec3 across(vec3 v, vec3 axis) {
+    return plus(v, -dot(v, axis), axis);
+}
+
+/* A unit vector square to the unit vector `axis`: toward v, unless v is shorter than `rounding`
+ * across it. */
+static inline vec3 unit_across(vec3 v, vec3 axis, double rounding) {
+    const vec3 side = across(v, axis);
+    const vec3 any = fabs(axis.x) < 0.6 ? (vec3){1, 0, 0} : (vec3){0, 1, 0};
+    return unit(across(squared(side) > rounding * rounding ? side : any, axis));
+}
+
 #endif

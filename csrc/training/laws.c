@@ -1,8 +1,7 @@
 #include "training/laws.h"
 
+#include "api/resolve.h"
 #include "models/outcome.h"
-
-#include <math.h>
 
 void collml_train_regimes(size_t count, const double *xi, int *regimes) {
     for (size_t i = 0; i < count; i++) {
@@ -27,13 +26,40 @@ void collml_train_gabriel_xi(const collml_gabriel_constants *constants, size_t c
     }
 }
 
-void collml_train_runner_constants(collml_runner_constants *constants) {
-    *constants = collml_runner_fit;
+int collml_train_resolve(const collml_laws *laws, const double *settings, size_t count,
+                         const double *a, const double *b, const double *masses, double *bodies,
+                         double *results) {
+    collml_rules rules;
+    const int status = collml_read_rules(COLLML_SETTING_FIELDS, settings, &rules);
+    rules.laws = laws;
+    const collml_pairs pairs = {
+        count, COLLML_BODY_FIELDS, COLLML_RESULT_FIELDS, a, b, NULL, bodies, results, masses};
+    return status < 0 ? status : collml_resolve_pairs(&rules, &pairs);
 }
 
-void collml_train_runner_exit(const collml_runner_constants *constants, const collml_impact *impact,
-                              collml_runner_exit *exit) {
-    const double excess = impact->v_ratio * impact->v_ratio - 1;
-    *exit = collml_runner(constants, impact->mass_ratio, excess, excess,
-                          sin(impact->angle_deg * (COLLML_PI / 180)));
+int collml_train_fragment(const collml_laws *laws, const double *settings, const double *bodies,
+                          const double *results, int max_count, double *fragments) {
+    collml_rules rules;
+    int count = 0;
+    if (collml_read_rules(COLLML_SETTING_FIELDS, settings, &rules) == COLLML_OK) {
+        rules.laws = laws;
+        collml_split_debris(&rules, COLLML_BODY_FIELDS, bodies, COLLML_RESULT_FIELDS, results,
+                            max_count, fragments, &count);
+    }
+    return count;
+}
+
+void collml_train_debris(const collml_law *law, size_t count, const double *impacts,
+                         collml_debris_exit *exits) {
+    for (size_t i = 0; i < count; i++) {
+        exits[i] = collml_debris_law(law, impacts[3 * i], impacts[3 * i + 1], impacts[3 * i + 2]);
+    }
+}
+
+void collml_train_radii(const collml_radius_constants *constants, size_t count,
+                        const double *bodies, double *radii) {
+    for (size_t i = 0; i < count; i++) {
+        const double *body = &bodies[i * (1 + COLLML_MATERIALS)];
+        radii[i] = collml_relation_radius(constants, body[0], &body[1]);
+    }
 }

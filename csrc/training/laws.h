@@ -1,12 +1,13 @@
-/* The scaling laws, for training and tests. Headers in this folder are neither installed nor
- * stable, and their functions need valid impacts. */
+/* The scaling and exit laws, for training and tests. Headers in this folder are neither installed
+ * nor stable, and their functions need valid impacts. */
 #ifndef COLLML_TRAINING_LAWS_H
 #define COLLML_TRAINING_LAWS_H
 
 #include "collml.h"
+#include "physics/exits.h"
 #include "physics/gabriel.h"
 #include "physics/ls12.h"
-#include "physics/runner.h"
+#include "physics/radius.h"
 
 /* The regime of each accretion efficiency. */
 COLLML_API void collml_train_regimes(size_t count, const double *xi, int *regimes);
@@ -23,11 +24,23 @@ COLLML_API void collml_train_gabriel(const collml_gabriel_constants *constants,
 COLLML_API void collml_train_gabriel_xi(const collml_gabriel_constants *constants, size_t count,
                                         const collml_impact *impacts, double *xi);
 
-/* The library's fitted constants for a runner's exit. */
-COLLML_API void collml_train_runner_constants(collml_runner_constants *constants);
+/* collml_resolve_batch with whole arrays and these laws. `masses` is NULL, or holds each pair's
+ * largest and second remnant, which then replace the model's. */
+COLLML_API int collml_train_resolve(const collml_laws *laws, const double *settings, size_t count,
+                                    const double *a, const double *b, const double *masses,
+                                    double *bodies, double *results);
 
-/* A runner's exit with trial constants, for an unbound pair. */
-COLLML_API void collml_train_runner_exit(const collml_runner_constants *constants,
-                                         const collml_impact *impact, collml_runner_exit *exit);
+/* collml_fragment_general with whole arrays and these laws. Returns the number of fragments. */
+COLLML_API int collml_train_fragment(const collml_laws *laws, const double *settings,
+                                     const double *bodies, const double *results, int max_count,
+                                     double *fragments);
+
+/* `impacts` holds the mass ratio, v_ratio and sine of the angle of each impact in turn. */
+COLLML_API void collml_train_debris(const collml_law *law, size_t count, const double *impacts,
+                                    collml_debris_exit *exits);
+
+/* `bodies` holds the mass and then the materials' fractions of each body in turn. */
+COLLML_API void collml_train_radii(const collml_radius_constants *constants, size_t count,
+                                   const double *bodies, double *radii);
 
 #endif

@@ -1,0 +1,321 @@
+/* The orbits on which the parts leave. They are laid out in the pair's units (see collml_pair)
+ * about the remnants' centre of mass, and moved into the host's frame last. */
+#include "resolve/resolve.h"
+
+/* The most of the pair's energy that the debris' mean motion may take. */
+#define DEBRIS_ENERGY 0.8
+
+/* Debris that is left as one body moves at this share of the true escape speed or more, so that it
+ * can be unbound within ten contact distances. */
+#define SLOWEST_DEBRIS 0.33
+
+/* How many times debris_leverage a body may carry. Fragments must start near the impact, but
+ * without them there is no other place for angular momentum than a distant orbit. */
+#define NEAR_LEVER 2
+#define FAR_LEVER 1e9
+
+/* Specific angular momentum below this is rounding. */
+#define ROUNDING 1e-9
+
+/* An orbit of a part about the remnants, or of the runner about the largest. */
+typedef struct departure {
+    vec3 direction; /* a unit vector */
+    double speed;
+    vec3 momentum; /* specific */
+} departure;
+
+static vec3 square_to(vec3 direction, vec3 momentum) {
+    return squared(momentum) > ROUNDING * ROUNDING
+               ? unit_across(direction, unit(momentum), ROUNDING)
+               : direction;
+}
+
+/* The runner's direction and speed at infinity. Rotations about the orbit's axis use half-angle
+ * tangents, which need no axis head-on. */
+static departure runner_departure(const collml_pair *pair, const collml_runner_exit *exit,
+                                  double most_speed) {
+    const double speed = smaller(exit->speed * sqrt(pair->infinity_squared), most_speed);
+    const double focusing = sqrt(1 + 0.5 * speed * speed) + sqrt(0.5) * speed;
+    const double turn = 1 / (focusing * focusing) + exit->turn;
+    const double half_turn = turn * pair->sin_angle;
+    const vec3 inward =
+        scaled(1 / sqrt(pair->infinity_squared + 2), cross(pair->momentum, pair->heading));
+    return (departure){
+        unit(plus(scaled(1 - half_turn * half_turn, pair->heading), 2 * turn, inward)), speed,
+        scaled(exit->angular_momentum, pair->momentum)};
+}
+
+/* Puts the runner on that hyperbola, at least `distance` from the largest remnant. */
+static void place_runner(const departure *orbit, double distance, piece *pieces) {
+    const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
+    const double infinity_squared = orbit->speed * orbit->speed;
+    /* At most 0.9 of its speed is sideways, so that it is clearly receding. */
+    const double lever = squared(orbit->momentum) / 0.81;
+    distance = larger(distance, lever / (mass + sqrt(mass * mass + lever * infinity_squared)));
+    const double inverse = 1 / distance;
+    const double outward =
+        sqrt(infinity_squared + (2 * mass - squared(orbit->momentum) * inverse) * inverse);
+    const double lag = inverse / (orbit->speed + outward);
+    const double half_lag = lag * lag * squared(orbit->momentum);
+    const vec3 direction =
+        scaled(1 / (1 + half_lag), plus(scaled(1 - half_lag, orbit->direction), -2 * lag,
+                                        cross(orbit->momentum, orbit->direction)));
+    const vec3 velocity =
+        plus(scaled(outward, direction), inverse, cross(orbit->momentum, direction));
+    const double levers[] = {-pieces[RUNNER].mass / mass, pieces[LARGEST].mass / mass};
+    for (int i = LARGEST; i <= RUNNER; i++) {
+        pieces[i].pos = scaled(levers[i] * distance, direction);
+        pieces[i].vel = scaled(levers[i], velocity);
+    }
+}
+
+static double runner_clearance(const piece *pieces) {
+    return CLEARANCE * larger(pieces[LARGEST].radius + pieces[RUNNER].radius, 1);
+}
+
+/* The debris' mean velocity when its fragments are about `distance` away, and the energy that this
+ * motion has at infinity. */
+static vec3 debris_velocity(const collml_rules *rules, const collml_pair *pair,
+                            const collml_debris_exit *exit, const piece *pieces, double distance,
+                            double *energy) {
+    const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
+    const double spare = *energy;
+    const vec3 outward = across(pair->normal, pair->heading);
+    /* Relative to the remnants; one that is only a piece of the debris does not recoil. */
+    const vec3 mean = scaled(sqrt(2 * rules->inflation) / larger(mass, 0.5),
+                             plus(scaled(exit->forward, pair->heading), exit->outward, outward));
+    const double wanted = 0.5 * mass * pieces[DEBRIS].mass * squared(mean);
+    *energy = smaller(wanted, DEBRIS_ENERGY * spare);
+    const double falling = mass / (distance * rules->inflation * exit->speed * exit->speed);
+    return scaled(sqrt((wanted > *energy ? *energy / wanted : 1) + falling), mean);
+}
+
+/* Raises a velocity until it differs enough from each remnant's for the debris to leave as one
+ * body. Beside a runner it gains speed only across the runner's path. */
+static vec3 clear_of_remnants(const collml_pair *pair, double inflation, const departure *runner,
+                              const piece *pieces, vec3 velocity) {
+    const double least = SLOWEST_DEBRIS * SLOWEST_DEBRIS * 2 * inflation;
+    if (pieces[RUNNER].mass == 0) {
+        const vec3 direction = squared(velocity) > ROUNDING ? unit(velocity) : pair->normal;
+        return squared(velocity) < least ? scaled(sqrt(least), direction) : velocity;
+    }
+    const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
+    const double along = dot(velocity, runner->direction);
+    double needed = 0;
+    for (int i = LARGEST; i <= RUNNER; i++) {
+        const double lever = i == RUNNER ? pieces[LARGEST].mass : -pieces[RUNNER].mass;
+        const double gap = along - lever / mass * runner->speed;
+        needed = larger(needed, least * (pieces[i].mass + pieces[DEBRIS].mass + 1) / 2 - gap * gap);
+    }
+    if (squared(velocity) - along * along >= needed) {
+        return velocity;
+    }
+    const vec3 side = unit_across(pair->normal, runner->direction, ROUNDING);
+    return plus(scaled(along, runner->direction), sqrt(needed), side);
+}
+
+static int debris_leaves(const piece *pieces) {
+    int leaves = 1;
+    for (int i = LARGEST; i <= RUNNER && pieces[i].mass > 0; i++) {
+        const vec3 pos = minus(pieces[DEBRIS].pos, pieces[i].pos);
+        const vec3 vel = minus(pieces[DEBRIS].vel, pieces[i].vel);
+        const double distance = length(pos);
+        leaves &= distance >= CLEARANCE * (pieces[i].radius + pieces[DEBRIS].radius) &&
+                  dot(pos, vel) > 0 &&
+                  distance * squared(vel) >= 2.1 * (pieces[i].mass + pieces[DEBRIS].mass);
+    }
+    return leaves;
+}
+
+/* Puts the runner and the debris where they would be some time after the impact: the first time
+ * tried at which the debris is clear of both remnants, receding and unbound. */
+static void place_whole_debris(const departure *runner, const departure *debris, piece *pieces) {
+    const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
+    const double inverse = 1 / debris->speed;
+    const vec3 offset = scaled(inverse, cross(debris->direction, debris->momentum));
+    pieces[DEBRIS].vel = scaled(debris->speed, debris->direction);
+    double time = 0;
+    for (int i = LARGEST; i <= RUNNER && pieces[i].mass > 0; i++) {
+        const double lever = i == RUNNER ? pieces[LARGEST].mass : -pieces[RUNNER].mass;
+        const vec3 gap = plus(pieces[DEBRIS].vel, -lever / mass * runner->speed, runner->direction);
+        const double slowness = 1 / sqrt(squared(gap) + ROUNDING);
+        const double clear = 1.1 * CLEARANCE * (pieces[i].radius + pieces[DEBRIS].radius);
+        const double unbound = 2.2 * (pieces[i].mass + pieces[DEBRIS].mass) * slowness * slowness;
+        time = larger(time, larger(clear, unbound) * slowness);
+    }
+    for (int attempt = 0; attempt < 100; attempt++) {
+        pieces[DEBRIS].pos = plus(offset, time, pieces[DEBRIS].vel);
+        if (pieces[RUNNER].mass == 0) {
+            return;
+        }
+        place_runner(runner, larger(runner_clearance(pieces), time * runner->speed), pieces);
+        if (debris_leaves(pieces)) {
+            return;
+        }
+        time *= 1.5;
+    }
+}
+
+/* Returns the orbital energy. If it is above `limit`, it slows the parts and moves them apart in
+ * the same proportion, which keeps their angular momentum. */
+static double hold_energy(double limit, int with_debris, piece *pieces) {
+    const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
+    double kinetic = 0.5 * mass * pieces[DEBRIS].mass * squared(pieces[DEBRIS].vel);
+    double binding = 0;
+    for (int i = LARGEST; i <= RUNNER && pieces[i].mass > 0; i++) {
+        kinetic += 0.5 * pieces[i].mass * squared(pieces[i].vel);
+        for (int j = i + 1; j <= (with_debris ? DEBRIS : RUNNER); j++) {
+            if (pieces[j].mass > 0) {
+                binding +=
+                    pieces[i].mass * pieces[j].mass / length(minus(pieces[i].pos, pieces[j].pos));
+            }
+        }
+    }
+    if (kinetic - binding <= limit || !with_debris) {
+        return kinetic - binding;
+    }
+    const double half = 0.5 * binding / kinetic;
+    const double factor = half + sqrt(half * half + limit / kinetic);
+    for (int i = LARGEST; i <= DEBRIS; i++) {
+        pieces[i].pos = scaled(1 / factor, pieces[i].pos);
+        pieces[i].vel = scaled(factor, pieces[i].vel);
+    }
+    return limit;
+}
+
+static collml_aftermath aftermath_of(const collml_rules *rules, const collml_pair *pair,
+                                     const piece *pieces) {
+    const sphere *target = &pair->bodies[0];
+    const sphere *impactor = &pair->bodies[1];
+    const double ratio = impactor->mass / target->mass;
+    const double per_impactor = 1 + target->mass / impactor->mass;
+    const double iron = target->fractions[COLLML_MATERIAL_CORE];
+    return (collml_aftermath){ratio,
+                              pair->v_ratio,
+                              pair->sin_angle,
+                              target->mass / rules->earth_mass,
+                              pieces[LARGEST].mass,
+                              1 - (pieces[RUNNER].mass + pieces[DEBRIS].mass) * per_impactor,
+                              pieces[RUNNER].mass * per_impactor,
+                              iron +
+                                  (impactor->fractions[COLLML_MATERIAL_CORE] - iron) / per_impactor,
+                              {pair->spins_along[0], pair->spins_along[1]}};
+}
+
+/* Sends off the runner and the debris with as much of the angular momentum `left` as they may
+ * carry, and takes that from it. A cloud keeps its part as spin, which is returned. */
+static vec3 launch(const collml_rules *rules, const collml_pair *pair,
+                   const collml_aftermath *aftermath, int is_cloud, double spare, vec3 *left,
+                   piece *pieces) {
+    const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
+    const double debris_mass = pieces[DEBRIS].mass * (is_cloud ? 1 : mass);
+    const double leverage = debris_leverage(pair->v_ratio, 1) * sqrt(rules->inflation);
+    const double farthest = leverage * (rules->max_fragments > 0 ? NEAR_LEVER : FAR_LEVER);
+
+    vec3 velocity = {0, 0, 0};
+    double beaming = 0;
+    if (pieces[DEBRIS].mass > 0) {
+        const collml_debris_exit exit = collml_debris_law(
+            &rules->laws->debris, aftermath->mass_ratio, pair->v_ratio, pair->sin_angle);
+        /* Fragments that are split off later start some three times as far out. */
+        const double distance = shell_radius(pieces) * (is_cloud ? 1 + SHELL_DEPTH / 2 : 3);
+        double energy = spare;
+        velocity = debris_velocity(rules, pair, &exit, pieces, distance, &energy);
+        spare -= energy;
+        beaming = exit.beaming;
+    }
+
+    departure runner = {pair->heading, 0, {0, 0, 0}};
+    vec3 carried = limited(*left, debris_mass * farthest);
+    if (pieces[RUNNER].mass > 0) {
+        const double reduced = pieces[LARGEST].mass * pieces[RUNNER].mass / mass;
+        const collml_runner_exit exit = collml_runner_law(&rules->laws->runner, aftermath);
+        runner = runner_departure(pair, &exit, sqrt(2 * spare / reduced));
+        carried = limited(plus(*left, -reduced, runner.momentum), debris_mass * leverage);
+        runner.momentum = limited(scaled(1 / reduced, minus(*left, carried)), farthest);
+        runner.direction = square_to(runner.direction, runner.momentum);
+        runner.momentum = across(runner.momentum, runner.direction);
+        *left = plus(*left, -reduced, runner.momentum);
+    }
+
+    if (is_cloud || pieces[DEBRIS].mass == 0) {
+        if (pieces[RUNNER].mass > 0) {
+            place_runner(&runner, runner_clearance(pieces), pieces);
+        }
+        if (squared(velocity) > ROUNDING) {
+            const double centre = beaming * shell_radius(pieces) * (1 + SHELL_DEPTH / 2);
+            pieces[DEBRIS].pos = scaled(centre, unit(velocity));
+            pieces[DEBRIS].vel = velocity;
+        }
+        *left = minus(*left, carried);
+        return carried;
+    }
+    velocity = clear_of_remnants(pair, rules->inflation, &runner, pieces, velocity);
+    departure debris = {.speed = length(velocity) + ROUNDING};
+    debris.momentum = scaled(1 / debris_mass, carried);
+    debris.direction =
+        square_to(squared(velocity) > ROUNDING ? unit(velocity) : pair->normal, debris.momentum);
+    debris.momentum = across(debris.momentum, debris.direction);
+    *left = plus(*left, -debris_mass, debris.momentum);
+    place_whole_debris(&runner, &debris, pieces);
+    return (vec3){0, 0, 0};
+}
+
+void collml_set_motion(const collml_rules *rules, const collml_pair *pair,
+                       collml_products *products) {
+    const sphere *target = &pair->bodies[0];
+    const sphere *impactor = &pair->bodies[1];
+    sphere *parts = products->parts;
+    collml_results *results = &products->results;
+    const double total = target->mass + impactor->mass;
+    const double per_mass = 1 / total;
+    const double per_distance = 1 / pair->distance;
+    piece pieces[DEBRIS + 1];
+    for (int i = LARGEST; i <= DEBRIS; i++) {
+        pieces[i] =
+            (piece){.mass = parts[i].mass * per_mass, .radius = parts[i].radius * per_distance};
+    }
+    pieces[DEBRIS].mass += parts[DUST].mass * per_mass;
+    const collml_aftermath aftermath = aftermath_of(rules, pair, pieces);
+    vec3 left = collml_share_spin(rules, pair, &aftermath, pieces, products);
+
+    const double impactor_share = impactor->mass * per_mass;
+    const double spare =
+        0.5 * target->mass * per_mass * impactor_share * larger(pair->infinity_squared, 0);
+    const int is_cloud = makes_cloud(rules, products);
+    vec3 swirl = {0, 0, 0};
+    double energy = 0;
+    if (pieces[LARGEST].mass == 0 && is_cloud) {
+        swirl =
+            limited(left, NEAR_LEVER * debris_leverage(pair->v_ratio, 1) * sqrt(rules->inflation));
+        left = minus(left, swirl);
+    } else if (pieces[LARGEST].mass > 0 && pieces[RUNNER].mass + pieces[DEBRIS].mass > 0) {
+        swirl = launch(rules, pair, &aftermath, is_cloud, spare, &left, pieces);
+        energy = hold_energy(spare, !is_cloud || pieces[DEBRIS].mass == 0, pieces);
+    }
+    results->energy_loss = larger(spare - energy, 0) * total * pair->speed * pair->speed;
+    results->debris_axis =
+        squared(pieces[DEBRIS].vel) > 0 ? unit(pieces[DEBRIS].vel) : pair->normal;
+
+    const double to_host = total * pair->distance * pair->speed;
+    results->unheld = plus(results->unheld, to_host, left);
+    for (int i = DEBRIS; i <= DUST && pieces[DEBRIS].mass > 0; i++) {
+        parts[i].spin = scaled(to_host * (parts[i].mass * per_mass / pieces[DEBRIS].mass), swirl);
+    }
+    if (rules->max_fragments == 0) {
+        parts[DEBRIS].spin = plus(parts[DEBRIS].spin, 1, results->unheld);
+        results->unheld = (vec3){0, 0, 0};
+    }
+
+    const vec3 centre = plus(target->pos, impactor_share, minus(impactor->pos, target->pos));
+    const vec3 drift = plus(target->vel, impactor_share, minus(impactor->vel, target->vel));
+    const piece *debris = &pieces[DEBRIS];
+    for (int i = 0; i < COLLML_PARTS; i++) {
+        if (parts[i].mass > 0) {
+            const piece *part = i == DUST ? debris : &pieces[i];
+            parts[i].pos =
+                plus(centre, pair->distance, plus(part->pos, -debris->mass, debris->pos));
+            parts[i].vel = plus(drift, pair->speed, plus(part->vel, -debris->mass, debris->vel));
+        }
+    }
+}
