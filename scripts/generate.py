@@ -15,7 +15,7 @@ def renewed(bundle: Bundle) -> Bundle:
     """The same fitted numbers, with the description and answers that the installed code gives."""
     model = recipe_named(bundle.recipe).from_parameters(bundle.parameters)
     fresh = bundle_of(model, bundle.recipe, bundle.own_inputs, bundle.provenance, bundle.scores)
-    return dataclasses.replace(fresh, further_scores=bundle.further_scores)
+    return dataclasses.replace(bundle, description=fresh.description, reference=fresh.reference)
 
 
 def main() -> None:

@@ -18,6 +18,7 @@ from collml.runtime.quantities import INPUTS, OUTPUTS
 
 FORMAT = "collml-model"
 FORMAT_VERSION = 2
+BUNDLE_FILE = "share/collml/model.json"  # within a compiled folder
 
 # Above what any recipe writes, and low enough that parsing stays under a gigabyte.
 MAX_BYTES = 64 * 2**20
@@ -42,7 +43,7 @@ def check_own_inputs(names: Sequence[str]) -> None:
                 f"an own input's name must be a letter and then up to 31 letters, digits and "
                 f"underscores; got {name[:60]!r}"
             )
-        if name.lower() in RESERVED_NAMES or names.count(name) > 1:
+        if name.lower() in RESERVED_NAMES or list(names).count(name) > 1:
             raise InputError(f"{name} cannot be an own input, since the name is already in use")
 
 
@@ -103,6 +104,7 @@ class Bundle:
     provenance: Provenance
     scores: Scores  # cross-validated
     further_scores: dict[str, Scores]  # by other methods; see evaluation/validation.py
+    units: dict[str, str] = field(default_factory=dict)  # of the own inputs that declared one
 
     def __post_init__(self) -> None:
         check_own_inputs(self.own_inputs)
@@ -111,9 +113,14 @@ class Bundle:
         return f"<Bundle of the {self.recipe} recipe, fingerprint {self.fingerprint}>"
 
     @property
+    def own_units(self) -> dict[str, str]:
+        """Each own input's unit, in order; empty where its table declared none."""
+        return {name: self.units.get(name, "") for name in self.own_inputs}
+
+    @property
     def digest(self) -> str:
         """Identifies the fitted numbers and their meaning: the first half of the fingerprint."""
-        model = [self.recipe, self.own_inputs, self.description, self.parameters]
+        model = [self.recipe, self.own_inputs, self.units, self.description, self.parameters]
         return _sha256(model)[:DIGEST_LENGTH]
 
     @property
@@ -142,6 +149,11 @@ class Bundle:
         except (ValueError, LookupError, TypeError, RecursionError) as error:
             cause = cause_of(error)
             raise BundleError(f"{path} is damaged or is not a collml model: {cause}") from None
+
+    @classmethod
+    def of_build(cls, folder: str | Path) -> "Bundle":
+        """The bundle behind a folder that `collml compile` made."""
+        return cls.load(Path(folder, BUNDLE_FILE))
 
     @classmethod
     def builtin(cls, name: str) -> "Bundle":

@@ -61,7 +61,13 @@ def test_evaluate_on_reserved_rows(tmp_path, monkeypatch, capsys):
     (tmp_path / "N-body_dataset.txt").write_text(row + row.replace("55b", "1b"))
     (tmp_path / "12D_LHS500.csv").write_text(
         "collision_id,gamma,b_inf,v_inf,targ_mass,proj_mass,targ_core,proj_core,"
-        "lr_mass,lr_core,slr_mass,slr_core\na,0.5,0.5,2,1,0.5,0.3,0.3,1,0.3,0,None\n"
+        "lr_mass,lr_core,slr_mass,slr_core,targ_bulk_density,proj_bulk_density,"
+        "targ_angular_momentum,proj_angular_momentum,targ_theta,proj_theta\n"
+        "a,0.5,0.5,2,1,0.5,0.3,0.3,1,0.3,0,None,5,5,0,0,0,0\n"
+    )
+    (tmp_path / "all_in_one.csv").write_text(
+        "round_m_tar,M_tar,gamma,v,v_mutual,b,m_lr,m_slr,Z_Fe_lr,Z_Fe_slr\n"
+        "2.99,3,1,20,1.2,0.5,3,3,0.3,0.3\n1,1,1,20,1.8,0.5,2,0,0.3,0\n"
     )
     monkeypatch.setenv("COLLML_DATA", str(tmp_path))
     assert main(["evaluate", "--reserved", "--model", "merge", "--csv"]) == 0
@@ -70,6 +76,7 @@ def test_evaluate_on_reserved_rows(tmp_path, monkeypatch, capsys):
         "giant": 0.25,
         "wide": 0.25,
         "spinning": 1,
+        "dou2023": 1,
     }
     assert set(table.rows) == {1}
 

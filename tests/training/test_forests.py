@@ -4,12 +4,13 @@ import cffi
 import numpy as np
 import pytest
 from collml.bundle import Bundle
-from collml.codegen.check import check_library, probe_impacts
+from collml.codegen.build import check_library
 from collml.codegen.forest import forest_source
 from collml.codegen.model_source import model_source
 from collml.errors import BuildError
 from collml.runtime.library import builtin
 from collml.training.members.forest import fit_forest, forest_margins, forest_to_json
+from collml.training.probes import probe_impacts
 from collml.training.recipes import model_of
 from support import C_FLAGS, ROOT, run
 
@@ -75,7 +76,9 @@ def test_a_compiled_forest_has_xgboosts_bits(tmp_path, kind):
 def test_the_ensemble_takes_xgboosts_branches_beside_its_thresholds():
     model = model_of(Bundle.builtin("valencia2019"))
     rng = np.random.default_rng(0)
-    basic = at_thresholds(model.forests[0], probe_impacts(200)[:100, :4].astype(np.float32), rng)
+    basic = at_thresholds(
+        model.forests[0], probe_impacts(200, {})[:100, :4].astype(np.float32), rng
+    )
     # Doubles just off each float, which must round to it.
     impacts = np.c_[basic[2:] * (1 + rng.uniform(-2e-8, 2e-8, basic[2:].shape)), basic[2:, :2] * 0]
     assert builtin.outcomes(impacts, "valencia2019").xi == pytest.approx(
@@ -89,10 +92,10 @@ def test_the_committed_code_is_what_the_committed_bundle_produces(name):
     same = model_source(bundle, name) == (ROOT / f"csrc/generated/{name}.c").read_text()
     assert same, "run scripts/generate.py"
     assert builtin.fingerprint(name) == bundle.fingerprint
-    assert not bundle.provenance["quick"]
+    assert not bundle.provenance.quick
 
 
 def test_the_check_passes_the_right_model_only():
-    check_library(builtin, model_of(Bundle.builtin("default")))
+    check_library(builtin, Bundle.builtin("default"))
     with pytest.raises(BuildError, match="disagrees"):
-        check_library(builtin, model_of(Bundle.builtin("valencia2019")))
+        check_library(builtin, Bundle.builtin("valencia2019"))

@@ -1,13 +1,11 @@
 import collml
 import numpy as np
+import pandas as pd
 import pytest
 from collml.bundle import Bundle
-from collml.codegen.build import workshop
 from collml.errors import TableError
-from collml.evaluation.compare import Candidate, compare
 from collml.learn import CollisionRegressor, clean, compile_bundle, train
 from collml.tables.schema import impacts_of
-from collml.training.folds import fold_numbers
 from collml.training.paper.process import ExactProcess, places_of
 from collml.training.recipes import RECIPES, fit_bundle, model_of
 from sklearn.base import clone
@@ -42,6 +40,16 @@ def test_the_smallest_table_with_constant_columns(recipe):
     assert np.mean((out.xi - runs.xi) ** 2) < 0.5 * runs.xi.var()
 
 
+@pytest.mark.parametrize("recipe", RECIPES)
+def test_rows_count_by_their_weights(recipe):
+    def mse(weight):
+        runs = pd.concat([RUNS, UNSEEN.assign(xi=-1.0, weight=weight, source="made up")])
+        model = model_of(fit_bundle(runs, recipe, quick=True))
+        return np.mean((model.outcomes(impacts_of(UNSEEN)).xi - UNSEEN.xi) ** 2)
+
+    assert mse(1e-3) < 0.4 * mse(1.0)
+
+
 def test_what_cannot_be_learned_is_refused():
     with pytest.raises(TableError, match="at least 50 usable rows"):
         train(RUNS[:49])
@@ -51,29 +59,10 @@ def test_what_cannot_be_learned_is_refused():
         train(RUNS.assign(xi=1.0))
 
 
-def test_folds_keep_groups_whole_and_tables_even(public):
-    folds = public.assign(fold=fold_numbers(public, 5, seed=3))
-    assert folds.groupby("group").fold.nunique().max() == 1
-    groups = folds.groupby(["source", "fold"]).group.nunique().unstack()
-    assert (groups.max(axis=1) - groups.min(axis=1)).max() <= 1
-
-
-def test_every_recipe_compiles_and_loads_beside_the_others(bundles):
-    with workshop() as shop:
-        libraries = {recipe: collml.load(shop.build(bundle)) for recipe, bundle in bundles.items()}
-    a, b = (
-        collml.Body(6e23, 3e6, (0, 0, 0), (0, 0, 0)),
-        collml.Body(3e23, 2e6, (5e6, 0, 0), (-1e4, 0, 0)),
-    )
-    assert len({library.resolve(a, b, "si").xi for library in libraries.values()}) == 3
-    for recipe, library in libraries.items():
-        assert library.fingerprint() == bundles[recipe].fingerprint
-        assert library.fingerprint("valencia2019") == collml.fingerprint("valencia2019")
-
-
 def test_two_commands_give_a_drop_in_library(bundles, tmp_path):
     synthetic_table(100).to_csv(tmp_path / "runs.csv", index=False)
-    trained = run("collml", "train", "runs.csv", "--quick", "--out", "model", cwd=tmp_path)
+    options = ["--recipe", "nested", "--quick", "--compiled", "--out", "model"]
+    trained = run("collml", "train", "runs.csv", *options, cwd=tmp_path)
     assert "cross-validated" in trained.stdout
     assert "ls12" in trained.stdout
     run("collml", "compile", "model", "--out", "build", cwd=tmp_path)
@@ -89,17 +78,9 @@ def test_two_commands_give_a_drop_in_library(bundles, tmp_path):
     assert hosts_xi() == first != collml.predict(0.1, 0.5, 2, 30).xi
     # Compiling again serves the new model, to this process too, and spares the user's files.
     (tmp_path / "build/notes").write_text("mine")
-    second = compile_bundle(bundles["nested"], tmp_path / "build").predict(0.1, 0.5, 2, 30).xi
+    second = compile_bundle(bundles["paper"], tmp_path / "build").predict(0.1, 0.5, 2, 30).xi
     assert hosts_xi() == second != first
     assert (tmp_path / "build/notes").read_text() == "mine"
-
-
-def test_no_model_is_scored_on_its_own_rows(paper):
-    models = ["valencia2019", "gabriel_refit", "ls12"]
-    table = compare(paper.assign(source="renamed"), map(Candidate.named, models))
-    table = table[table.regime == "all"].set_index("model")
-    assert table.basis.tolist() == ["cross-validated", "not scored", "unseen rows"]
-    assert table.mse["valencia2019"] == Bundle.builtin("valencia2019").scores["paper"]["all"]["mse"]
 
 
 def test_the_exported_process_is_the_exact_one_without_its_rows(paper):

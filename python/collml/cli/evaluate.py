@@ -4,7 +4,7 @@ import argparse
 
 import collml
 from collml.cli.options import add_tables, read_tables
-from collml.evaluation.compare import Candidate, compare, over_all_regimes
+from collml.evaluation.compare import Candidate, compare, over_all_regimes, own_units_of
 from collml.evaluation.scores import as_text
 from collml.tables.public import reserved_runs
 
@@ -25,7 +25,11 @@ def run(arguments: argparse.Namespace) -> None:
     if arguments.reserved and (arguments.tables or arguments.public):
         raise collml.CollmlError("give tables or --reserved, not both")
     candidates = [Candidate.named(name) for name in arguments.model or collml.MODELS]
-    runs = reserved_runs() if arguments.reserved else read_tables(arguments)
+    runs = (
+        reserved_runs()
+        if arguments.reserved
+        else read_tables(arguments, own_inputs=own_units_of(candidates))
+    )
     comparison = compare(runs, candidates)
     if arguments.csv:
         print(comparison.to_csv(index=False), end="")

@@ -7,7 +7,7 @@ from pathlib import Path
 import collml
 from collml.evaluation.compare import Candidate
 from collml.evaluation.maps import draw_maps
-from collml.files import replacing
+from collml.files import is_stream, replacing
 from collml.runtime.quantities import DEFAULTS, INPUTS
 
 FORMATS = (".png", ".pdf", ".svg")
@@ -58,7 +58,8 @@ def run(arguments: argparse.Namespace) -> None:
     low, high = arguments.v_ratio
     if not 0 < low < high < math.inf:
         raise collml.CollmlError("--v-ratio needs a finite range with 0 < LOW < HIGH")
-    if arguments.out.suffix.lower() not in FORMATS:
+    suffix = arguments.out.suffix.lower() or ".png"
+    if suffix not in FORMATS:
         raise collml.CollmlError(f"--out must end in one of {', '.join(FORMATS)}")
     if len(arguments.mass_ratio) > MAX_ROWS:
         raise collml.CollmlError(f"--mass-ratio takes at most {MAX_ROWS} values")
@@ -69,5 +70,6 @@ def run(arguments: argparse.Namespace) -> None:
     inputs = _inputs(model, dict(arguments.input), {"m_target": arguments.m_target, **further})
     figure = draw_maps(model.outcomes, inputs, arguments.mass_ratio, (low, high))
     with replacing(arguments.out) as scratch:
-        figure.savefig(scratch, dpi=100)
-    print(f"Wrote {arguments.out}")
+        figure.savefig(scratch, format=suffix[1:], dpi=100)
+    if not is_stream(arguments.out):
+        print(f"Wrote {arguments.out}")

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from collml.bundle import Bundle
+from collml.bundle import BUNDLE_FILE, Bundle
 from collml.codegen.install import install_tree
 from collml.codegen.model_source import model_source
 from collml.errors import BuildError
@@ -19,7 +19,6 @@ from collml.runtime.native import PACKAGE
 from collml.training.probes import disagreement, probe_impacts
 from collml.training.recipes import model_of
 
-BUNDLE_FILE = "share/collml/model.json"
 CHECKED_ROWS = 4000
 
 
@@ -38,6 +37,7 @@ class Builder:
         self.folder = folder
         self.source = folder / "source"
         shutil.copytree(Path(PACKAGE, "source"), self.source, copy_function=shutil.copyfile)
+        self._meson("setup", "build", "--prefix=/", "--libdir=lib", "--includedir=include")
 
     def _meson(self, *arguments: str) -> None:
         # ninja is in this environment, which need not be active.
@@ -56,8 +56,6 @@ class Builder:
     def build(self, bundle: Bundle) -> Path:
         """An installed tree whose library has been checked against the Python model."""
         (self.source / "csrc/generated/default.c").write_text(model_source(bundle, "default"))
-        if not (self.source / "build").exists():
-            self._meson("setup", "build", "--prefix=/", "--libdir=lib", "--includedir=include")
         # The loader keeps libraries by path, so each build has a folder of its own.
         staged = Path(tempfile.mkdtemp(dir=self.folder))
         self._meson("install", "-C", "build", f"--destdir={staged}")
@@ -76,6 +74,7 @@ def compile_bundle(bundle: Bundle, out: str | Path) -> Library:
     """Build, check, and install into `out`. A failure leaves an earlier build as it was."""
     if Path(out).exists() and not Path(out).is_dir():
         raise BuildError(f"{out} is a file; name a folder to install into")
+    model_of(bundle)  # refuses a damaged one before any work
     with builder() as scratch:
         install_tree(scratch.build(bundle), Path(out))
     return load(out)

@@ -4,20 +4,21 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from collml.bundle import Bundle, Scores
-from collml.codegen.build import BUNDLE_FILE
 from collml.errors import InputError
 from collml.evaluation.scores import in_order, score, subsets
 from collml.runtime.arrays import Floats, Outcomes
 from collml.runtime.library import builtin, load
 from collml.runtime.native import lib
 from collml.runtime.quantities import INPUTS
-from collml.tables.schema import Runs
+from collml.tables.own import as_runs
+from collml.tables.schema import COLUMNS, Runs
 from collml.training.recipes import model_of
 from collml.training.recognition import recognised
 
@@ -48,7 +49,7 @@ class Candidate:
         if Path(name).is_dir():
             library = load(name)
             known = tuple(INPUTS)[: lib.COLLML_IN_WATER_TARGET if library.is_frozen else None]
-            bundle = Bundle.load(Path(name, BUNDLE_FILE))
+            bundle = Bundle.of_build(name)
             return cls(name, library.outcomes, bundle, (*known, *library.own_inputs()))
         if Path(name).exists():
             return cls.of_bundle(name, Bundle.load(name))
@@ -97,9 +98,21 @@ def _parts(table: Runs, candidates: list[Candidate]) -> Iterator[tuple[str, Runs
         yield "", table
 
 
-def compare(runs: Runs, candidates: Iterable[Candidate]) -> pd.DataFrame:
+def own_units_of(candidates: Iterable[Candidate]) -> dict[str, str]:
+    """The own inputs that a table must have for these models, with their units."""
+    units: dict[str, str] = {}
+    for candidate in candidates:
+        for name, unit in candidate.bundle.own_units.items() if candidate.bundle else ():
+            if units.setdefault(name, unit) != unit:
+                raise InputError(f"the models take {name} in different units; score them apart")
+    return units
+
+
+def compare(runs: Any, candidates: Iterable[Candidate]) -> pd.DataFrame:
     """One row for each subset, regime and model. `basis` says where its scores come from."""
     candidates = list(candidates)
+    if not (isinstance(runs, pd.DataFrame) and set(COLUMNS) <= set(runs)):
+        runs = as_runs(runs, own_inputs=own_units_of(candidates))
     rows: list[dict[str, object]] = []
     for _, table in runs.groupby("source", sort=False):
         usable = [

@@ -6,6 +6,7 @@ over the whole region of interest, so each choice lowers the worth of its neighb
 """
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,10 +18,12 @@ from sklearn.metrics.pairwise import rbf_kernel
 
 from collml.bundle import check_own_inputs
 from collml.errors import InputError
+from collml.runtime.arguments import as_floats
 from collml.runtime.arrays import Floats
 from collml.runtime.library import builtin
 from collml.runtime.native import lib
 from collml.runtime.quantities import DEFAULTS, INPUTS, MATERIALS
+from collml.tables.own import as_runs, read_collisions
 from collml.tables.schema import Runs
 from collml.training.folds import at_most
 from collml.training.probes import Ranges, is_logarithmic, spread_over, within_budget
@@ -104,8 +107,13 @@ def _all_ranges(runs: Runs, given: Ranges, names: Sequence[str]) -> Ranges:
     if unknown := set(given) - set(names):
         raise InputError(f"{min(unknown)} is not one of {', '.join(names)}")
     spanned = runs[list(names)].quantile([0.02, 0.98], interpolation="nearest")
-    ranges = {name: given.get(name, tuple(spanned[name])) for name in names}
-    for name, (low, high) in ranges.items():
+    units = {name: row.unit for name, row in INPUTS.items()} | runs.attrs.get("units", {})
+    ranges = {}
+    for name in names:
+        low, high = (
+            float(as_floats(name, end, units.get(name))) for end in given.get(name, spanned[name])
+        )
+        ranges[name] = low, high
         if row := INPUTS.get(name):
             for value in (low, high):
                 if not row.low <= value <= row.high:
@@ -122,10 +130,10 @@ def _all_ranges(runs: Runs, given: Ranges, names: Sequence[str]) -> Ranges:
 
 
 def suggest(
-    runs: Runs,
+    runs: Any,
     count: int = 20,
     ranges: Mapping[str, tuple[float, float]] | None = None,
-    collisions: pd.DataFrame | Floats | None = None,
+    collisions: Any = None,
     seed: int = 0,
     *,
     own_inputs: Sequence[str] = (),
@@ -140,6 +148,7 @@ def suggest(
     if not 1 <= count <= MAX_SUGGESTIONS:
         raise InputError(f"count must be from 1 to {MAX_SUGGESTIONS}; got {count}")
     check_own_inputs(own_inputs)
+    runs = as_runs(runs, own_inputs=own_inputs)
     check_given(runs, own_inputs)
     names = [*INPUTS, *own_inputs]
     ranges = _all_ranges(runs, ranges or {}, names)
@@ -147,8 +156,10 @@ def suggest(
     shares = qmc.Sobol(len(names), seed=seed).random(CANDIDATES)
     candidates = interest = spread_over(ranges, shares)
     if collisions is not None:
-        if not isinstance(collisions, pd.DataFrame):
+        if isinstance(collisions, np.ndarray):
             collisions = pd.DataFrame(collisions, columns=names[: collisions.shape[1]])
+        elif not (isinstance(collisions, pd.DataFrame) and set(INPUTS) <= set(collisions)):
+            collisions = read_collisions(collisions)
         # An input that they do not give is spread evenly, and one that is held fixed, such as a
         # group's one composition, does not filter.
         values = collisions.reindex(columns=names).to_numpy(float)

@@ -17,7 +17,9 @@ from collml.errors import TableError
 from collml.evaluation.scores import of_rows, score
 from collml.runtime.arrays import OUTCOME_DTYPE, Floats, Outcomes, outcomes_of
 from collml.runtime.library import load
-from collml.tables.schema import Runs, impacts_of
+from collml.runtime.quantities import INPUTS
+from collml.tables.own import as_runs
+from collml.tables.schema import Runs
 from collml.training.folds import fold_numbers
 from collml.training.recipes import (
     MIN_ROWS,
@@ -92,7 +94,7 @@ def _fit_and_keep(runs: Runs, path: Path | None, *recipe: Any, **options: Any) -
 
 
 def train(
-    runs: Runs,
+    runs: Any,
     recipe: str = "default",
     seed: int = 0,
     *,
@@ -104,11 +106,13 @@ def train(
 ) -> Bundle:
     """Fit a recipe to all runs, and score it by fitting it again without each of five folds.
 
-    `own_inputs` names further columns to learn from. With `compiled`, each fold's model is built
-    into a library and scored through that. `leave_tables_out` also fits a model without each
-    table, and scores it there. Every model is saved in the folder `keep` as soon as it is fitted.
+    `runs` is any table: a DataFrame, an astropy Table or a file. `own_inputs` names further
+    columns to learn from. With `compiled`, each fold's model is built into a library and scored
+    through that. `leave_tables_out` also fits a model without each table, and scores it there.
+    Every model is saved in the folder `keep` as soon as it is fitted.
     """
     check_recipe(recipe, own_inputs)
+    runs = as_runs(runs, own_inputs=own_inputs)
     check_trainable(runs, own_inputs)
     folds, tables = fold_rows(runs, seed), table_rows(runs) if leave_tables_out else {}
     held = {"all": np.zeros(len(runs), bool), **folds, **tables}
@@ -123,10 +127,10 @@ def train(
         )
         for name, rows in held.items()
     ]
-    final, *partial = in_parallel(tasks, "fitting the model, and again to score it")
-    bundle: Bundle = final
-    impacts = impacts_of(runs, own_inputs)
-    with predictors(compiled=compiled) as predictor:
+    impacts = runs[[*INPUTS, *own_inputs]].to_numpy(float)
+    with predictors(compiled=compiled) as predictor:  # a missing compiler shows before the fits
+        bundles: list[Bundle] = in_parallel(tasks, "fitting the model, and again to score it")
+        bundle, *partial = bundles
         parts = list(zip((folds | tables).values(), map(predictor, partial), strict=True))
         outcomes = held_out_outcomes(impacts, parts[:FOLDS])
         elsewhere = held_out_outcomes(impacts, parts[FOLDS:])

@@ -1,7 +1,7 @@
 """The recipes as a scikit-learn regressor."""
 
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -11,17 +11,23 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from collml.errors import InputError
+from collml.runtime.arguments import as_floats, check_labels, unit_of
 from collml.runtime.arrays import Outcomes
 from collml.runtime.library import builtin
-from collml.runtime.quantities import DEFAULTS, INPUTS, REQUIRED
-from collml.tables.own import clean
+from collml.runtime.quantities import DEFAULTS, INPUTS, OUTPUTS, REQUIRED
+from collml.tables.columns import Request
+from collml.tables.own import clean, read_collisions
+from collml.tables.reader import read_chunks
 from collml.training.recipes import check_recipe, check_trainable, fit_bundle, model_of
+
+# Declares units that are already right, so that the table's reader does not doubt them.
+CONVERTED = {"v_ratio": ":v_esc"} | {n: ":deg" for n, row in INPUTS.items() if row.unit == "deg"}
 
 
 class CollisionRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     """Predicts xi from the four inputs, any of the others, and `own_inputs`.
 
-    A DataFrame has them by name. An array has the first so many built-in inputs in order, and then
+    A table has them by name. An array has the first so many built-in inputs in order, and then
     the own inputs. After `fit`, `bundle_` is the model, ready to save or compile.
     """
 
@@ -37,19 +43,36 @@ class CollisionRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         self.quick = quick
         self.own_inputs = own_inputs
 
-    def _impacts(self, X: ArrayLike, *, reset: bool) -> pd.DataFrame:
-        values, own = validate_data(self, X, reset=reset, dtype=np.float64), [*self.own_inputs]
-        in_order = [*tuple(INPUTS)[: max(values.shape[1] - len(own), 0)], *own]
-        names = list(getattr(self, "feature_names_in_", in_order))
-        if len(names) != values.shape[1] or not {*REQUIRED, *own} <= set(names) <= {*INPUTS, *own}:
-            raise InputError(
-                f"X needs {', '.join([*REQUIRED, *own])}, and may have {', '.join(DEFAULTS)}; "
-                "name any other column in own_inputs"
-            )
-        impacts = pd.DataFrame(values, columns=names).reindex(columns=[*INPUTS, *own])
-        impacts = impacts.fillna(DEFAULTS)
+    def _impacts(self, X: Any, units: Mapping[str, str], *, reset: bool) -> pd.DataFrame:
+        """Every input by name. `units` are those of the own inputs."""
+        labelled = isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X)
+        if labelled or hasattr(X, "colnames"):  # as an astropy Table has
+            if labelled:
+                validate_data(self, X, reset=reset, skip_check_array=True)
+            return read_collisions(X, own_inputs=units)
+        if unit_of(X) is not None:
+            raise InputError("X cannot have one unit for all inputs; give a table instead")
+        values = validate_data(self, X, reset=reset, dtype=np.float64)
+        built_in = values.shape[1] - len(units)
+        if not len(REQUIRED) <= built_in <= len(INPUTS):
+            raise InputError(f"X needs the first four or more of {', '.join(INPUTS)}")
+        impacts = pd.DataFrame(values, columns=[*tuple(INPUTS)[:built_in], *units])
+        impacts = impacts.reindex(columns=[*INPUTS, *units]).fillna(DEFAULTS)
         builtin.outcomes(impacts.to_numpy(), "merge")  # refuses an impossible row by name and index
         return impacts
+
+    def _own_units(self, X: Any) -> dict[str, str]:
+        """Also refuses a column that would be ignored, since a regressor should use them all."""
+        units = dict.fromkeys(self.own_inputs, "")
+        if not any(isinstance(name, str) for name in getattr(X, "columns", ())):
+            return units
+        first = next(read_chunks(X, Request(own_inputs=units), "X"))
+        for position, heading in enumerate(first.headings):
+            if position not in first.given:
+                raise InputError(
+                    f"X has a column {heading.text}; drop it, or name it in own_inputs"
+                )
+        return {name: first.own_columns[name].unit for name in units}
 
     def fit(
         self,
@@ -75,8 +98,14 @@ class CollisionRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             "water_second": water_second,
             "weight": sample_weight,
         }
-        columns = {name: np.ravel(values) for name, values in given.items() if values is not None}
-        cleaned = clean(self._impacts(X, reset=True).assign(**columns), "X")
+        given = {name: values for name, values in given.items() if values is not None}
+        check_labels({"X": X.iloc[:, 0] if isinstance(X, pd.DataFrame) else X, **given})
+        units = self._own_units(X)
+        table = self._impacts(X, units, reset=True)
+        for name, values in given.items():
+            unit = OUTPUTS[name].unit if name in OUTPUTS else ""
+            table[name] = np.ravel(values if name == "group" else as_floats(name, values, unit))
+        cleaned = clean(table, "X", units, columns=CONVERTED)
         check_trainable(cleaned.runs, self.own_inputs)
         if cleaned.notes:
             warnings.warn(f"{len(cleaned.notes)} rows dropped or clipped; see notes_", stacklevel=2)
@@ -94,7 +123,9 @@ class CollisionRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def predict_outcomes(self, X: ArrayLike) -> Outcomes:
         """Every output, as `collml.predict` gives them."""
         check_is_fitted(self)
-        return self.model_.outcomes(self._impacts(X, reset=False).to_numpy())
+        return self.model_.outcomes(
+            self._impacts(X, self.bundle_.own_units, reset=False).to_numpy()
+        )
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
         outcomes = self.predict_outcomes(X)

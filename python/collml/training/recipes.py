@@ -1,6 +1,7 @@
 """The recipes by name, and a model's way into and out of a bundle."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from importlib.metadata import version
 
 import msgspec
@@ -74,9 +75,10 @@ def fit_bundle(
     with threadpool_limits(1):
         fit = RECIPES[recipe].fit
         model = fit(runs.reset_index(drop=True), seed, quick=quick, own_inputs=own_inputs)
-        return bundle_of(
-            model, recipe, own_inputs, provenance_of(runs, seed, quick, own_inputs), {}
-        )
+        provenance = provenance_of(runs, seed, quick, own_inputs)
+        bundle = bundle_of(model, recipe, own_inputs, provenance, {})
+    units = runs.attrs.get("units", {})
+    return replace(bundle, units={name: units[name] for name in own_inputs if units.get(name)})
 
 
 def provenance_of(runs: Runs, seed: int, quick: bool, own_inputs: Sequence[str]) -> Provenance:
