@@ -8,10 +8,21 @@
 #include <string.h>
 
 /* The bits are tested because compilers may turn a quiet comparison into a signalling one. */
-static inline int within(double value, double low, double high) {
+static inline uint64_t bits_of(double value) {
     uint64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    return bits << 1 <= UINT64_C(0x7ff) << 53 && value >= low && value <= high;
+    return bits;
+}
+
+static inline int within(double value, double low, double high) {
+    return bits_of(value) << 1 <= UINT64_C(0x7ff) << 53 && value >= low && value <= high;
+}
+
+/* The same in one comparison where it can be: doubles that are not negative order as their bits. */
+static inline int within_quickly(double value, double low, double high) {
+    return __builtin_expect(
+               low >= 0 && bits_of(value) - bits_of(low) <= bits_of(high) - bits_of(low), 1) ||
+           within(value, low, high);
 }
 
 static inline int valid_draw(double draw) {

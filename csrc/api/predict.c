@@ -39,14 +39,14 @@ static void set_outcome(const collml_answer *answer, collml_outcome *out) {
                             answer->status};
 }
 
-static int predict_one(int model, const collml_impact *impact, const double *draw,
-                       collml_outcome *out) {
+static inline __attribute__((always_inline)) int
+predict_one(int model, const collml_impact *impact, const double *draw, collml_outcome *out) {
     const collml_model_entry *entry = collml_model_find(model);
     if (!out || !entry) {
         return fail(out ? COLLML_BAD_MODEL : COLLML_NULL_POINTER, 1, out);
     }
     collml_answer answer;
-    const int status = collml_answer_block(entry, 1, impact, draw, OUTCOME_OUTPUTS, &answer);
+    const int status = answer_one(entry, impact, draw, OUTCOME_OUTPUTS, &answer);
     set_outcome(&answer, out);
     return status;
 }

@@ -23,9 +23,8 @@ COLLML_API void collml_predict_(const double *m_target, const double *mass_ratio
     impact.v_ratio = *v_ratio;
     impact.angle_deg = *angle_deg;
     collml_answer answer;
-    *ierr =
-        collml_answer_block(&collml_model_default, 1, &impact, NULL,
-                            COLLML_WANT(COLLML_OUT_XI) | COLLML_WANT(COLLML_OUT_XI_SIGMA), &answer);
+    *ierr = answer_one(&collml_model_default, &impact, NULL,
+                       COLLML_WANT(COLLML_OUT_XI) | COLLML_WANT(COLLML_OUT_XI_SIGMA), &answer);
     *xi = answer.xi;
     *xi_sigma = answer.xi_sigma;
 }

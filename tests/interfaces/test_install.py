@@ -28,16 +28,20 @@ def checkout(tmp_path):
 
 
 # `pip install .` made the package that all other tests use.
-@pytest.mark.parametrize("way", ["wheel from the sdist", "git URL"])
+@pytest.mark.parametrize("way", ["manylinux wheel", "git URL"])
 def test_a_fresh_environment_with_a_space_in_its_path(checkout, tmp_path, way):
     need("gfortran")
     source = f"git+file://{checkout}"
     if way != "git URL":
-        run(sys.executable, "-m", "build", "--outdir", tmp_path, checkout)
-        (source,) = tmp_path.glob("*.whl")
+        run(checkout / "scripts/wheel", tmp_path)
+        (source,) = tmp_path.glob("*-abi3-*manylinux_2_17*.whl")
     environment = tmp_path / "my env"
     run(sys.executable, "-m", "venv", "--without-pip", environment)
-    run(sys.executable, "-m", "pip", "--python", environment / "bin/python", "install", source)
+    pip = [sys.executable, "-m", "pip", "--python", environment / "bin/python", "install"]
+    if way == "git URL":
+        run(*pip, "--no-compile", source)
+    else:
+        run(*pip, "--no-compile", "--only-binary=:all:", source, env={"CC": "false"})
     shutil.rmtree(checkout)
     script = f"""
         set -e
@@ -49,7 +53,7 @@ def test_a_fresh_environment_with_a_space_in_its_path(checkout, tmp_path, way):
         for program in c f77 f90; do echo 0.1 0.5 2 45 | ./$program default; done
         python -c 'import collml; print(collml.predict(0.1, 0.5, 2, 45).xi)'
         collml predict --m-target 0.1 --mass-ratio 0.5 --v-ratio 2 --angle-deg 45 |
-            cut -d, -f7 | tail -1
+            python -c 'import csv, sys; print(next(csv.DictReader(sys.stdin))["xi"])'
         ! collml train --out model
     """
     done = run("bash", "-c", script, cwd=tmp_path, env={"XDG_DATA_HOME": str(tmp_path)})
@@ -86,7 +90,7 @@ def test_a_relocated_system_install_serves_pkg_config_and_cmake(tmp_path):
 
     search = {"PKG_CONFIG_PATH": f"{prefix}/lib/pkgconfig"}
     flags = run("pkg-config", "--cflags", "--libs", "collml", env=search).stdout.split()
-    run("cc", PROGRAMS / "table.c", *flags, f"-Wl,-rpath,{prefix}/lib", "-o", tmp_path / "shared")
+    run("cc", PROGRAMS / "table.c", *flags, "-o", tmp_path / "shared")
     (tmp_path / "CMakeLists.txt").write_text(CMAKE_PROJECT)
     run("cmake", ".", f"-DCMAKE_PREFIX_PATH={prefix}", cwd=tmp_path)
     run("cmake", "--build", ".", cwd=tmp_path)
