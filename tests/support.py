@@ -88,6 +88,17 @@ def pair(v_ratio=2.0, angle=45.0, masses=(0.1, 0.05), at=1.0, cores=(0.3, 0.3)):
     )
 
 
+def random_impacts(count, seed=1):
+    """Every input, over all that an integrator produces, and often at an end of its range."""
+    low = [-8, -9, -1, -5, -0.1, -0.1, -0.5, -0.5, -0.3, -0.3, -10, -10]
+    high = [1.5, 0.3, 2, 95, 1.1, 1.1, 1.1, 1.1, 0.6, 0.6, 190, 190]
+    impacts = np.random.default_rng(seed).uniform(low, high, (count, len(low)))
+    impacts[:, :3] = 10 ** impacts[:, :3]
+    impacts = impacts.clip(0, [30, 1, 100, 90, 1, 1, 1, 1, 1, 1, 180, 180])
+    impacts[:, 6:8] *= 1 - impacts[:, 4:6]
+    return impacts
+
+
 def synthetic_table(rows, seed=0):
     """Made-up runs that follow LS12, as a DataFrame."""
     import pandas as pd

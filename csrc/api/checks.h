@@ -38,6 +38,7 @@ static inline int worse_status(int so_far, int next) {
 #define SMALLEST_MAGNITUDE 1e-50
 #define LARGEST_MAGNITUDE 1e50
 
-int collml_check_settings(const collml_settings *settings);
+/* Fractions that should sum to 1 may exceed it by this much, from rounding. */
+#define FRACTION_SLACK 1e-9
 
 #endif

@@ -7,9 +7,6 @@
 
 #include <math.h>
 
-/* Fractions that should sum to 1 may exceed it by this much, from rounding. */
-#define FRACTION_SLACK 1e-9
-
 /* Keeps a model's own input finite in single precision. */
 #define LARGEST_OWN 1e30
 

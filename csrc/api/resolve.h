@@ -4,8 +4,6 @@
 
 #include "resolve/resolve.h"
 
-#define FRACTION_SLACK 1e-9
-
 /* A general array starts with the doubles of its frozen struct. */
 enum {
     FROZEN_FIELDS = sizeof(collml_body) / sizeof(double),

@@ -6,8 +6,7 @@ import re
 import collml
 import numpy as np
 import pytest
-from collml.codegen.check import probe_impacts
-from support import PROGRAMS, ROOT, build_program, need, run
+from support import PROGRAMS, ROOT, build_program, need, random_impacts, run
 
 
 def static_program(folder, source, compiler, *flags, options=()):
@@ -59,7 +58,7 @@ def test_clang_with_avx2_and_thread_sanitizer_gives_the_same_bits(tmp_path, seri
 
 def test_the_portable_build_agrees_to_rounding(tmp_path):
     program = static_program(tmp_path, PROGRAMS / "table.c", "cc", options=["-Dvector=portable"])
-    inputs = probe_impacts(2000)[:, :4]
+    inputs = random_impacts(2000)[:, :4]
     text = "".join(" ".join(map(repr, row)) + "\n" for row in inputs.tolist())
     xi = np.loadtxt(run(program, "default", input=text).stdout.splitlines())[:, 0]
     assert xi == pytest.approx(collml.predict(*inputs.T).xi, rel=1e-4, abs=1e-4)

@@ -3,8 +3,7 @@
 import collml
 import numpy as np
 import pytest
-from collml.codegen.check import probe_impacts
-from support import PROGRAMS, ROOT, build_program, need, run
+from support import PROGRAMS, ROOT, build_program, need, random_impacts, run
 
 ARM_CC = "aarch64-linux-gnu-gcc"
 
@@ -34,7 +33,7 @@ def on_arm(tmp_path_factory):
 
 @pytest.mark.parametrize("model", collml.MODELS)
 def test_arm_agrees_with_this_machine(on_arm, model):
-    inputs = probe_impacts(1000)[:, :4]
+    inputs = random_impacts(1000)[:, :4]
     text = "".join(" ".join(map(repr, row)) + "\n" for row in inputs.tolist())
     found = np.loadtxt(on_arm("table.c", model, input=text).splitlines())
     out = collml.predict(*inputs.T, model)

@@ -13,7 +13,7 @@ from collml.runtime.native import lib
 from collml.runtime.quantities import INPUTS, MATERIALS, OUTPUTS
 from hypothesis import given
 from hypothesis import strategies as st
-from support import run
+from support import random_impacts, run
 
 GOOD = {"m_target": 0.1, "mass_ratio": 0.5, "v_ratio": 2.0, "angle_deg": 45.0}
 IMPOSSIBLE = {
@@ -31,17 +31,6 @@ IMPOSSIBLE = {
     "tilt_impactor_deg": [-1, 181],
     "draw": [-0.1, 1],
 }
-
-
-def random_impacts(count, seed=1):
-    """Every input, over all that an integrator produces, and often at an end of its range."""
-    low = [-8, -9, -1, -5, -0.1, -0.1, -0.5, -0.5, -0.3, -0.3, -10, -10]
-    high = [1.5, 0.3, 2, 95, 1.1, 1.1, 1.1, 1.1, 0.6, 0.6, 190, 190]
-    impacts = np.random.default_rng(seed).uniform(low, high, (count, len(low)))
-    impacts[:, :3] = 10 ** impacts[:, :3]
-    impacts = impacts.clip(0, [30, 1, 100, 90, 1, 1, 1, 1, 1, 1, 180, 180])
-    impacts[:, 6:8] *= 1 - impacts[:, 4:6]
-    return impacts
 
 
 def check_physical(inputs, out):
