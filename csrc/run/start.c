@@ -1,0 +1,140 @@
+/* The end of a run's set-up: mistakes are refused, and the defaults that depend on the bodies are
+ * fixed. */
+#include "run/run.h"
+
+/* Bulk densities, kg/m^3. Rock with its radius doubled lies below that of porous ice. */
+#define POROUS_ICE 600.0
+#define PUFFIEST_PLANET 30.0
+#define BEYOND_ANY_PLANET 1e5
+
+#define FLOOR_SHARE 0.1 /* of the lightest body */
+
+/* By default, debris may fill the run to this many bodies, or this many times its first count. */
+#define ROOM_FOR_DEBRIS 1000
+#define GROWTH_BY_DEBRIS 4
+
+int collml_check_choices(collml_run *run) {
+    const collml_options *options = &run->options;
+    const char *saved = options->text[COLLML_OPTION_FINGERPRINT];
+    const char *current = collml_run_model(run)->fingerprint;
+    if (own_input_count(collml_run_model(run)) > 0) {
+        return collml_run_fail(run, COLLML_BAD_RUN,
+                               "the model needs the input %s, which a run lacks",
+                               collml_run_model(run)->own_inputs[0]);
+    }
+    if (run->books.collisions > 0 && options->given[COLLML_OPTION_FINGERPRINT] &&
+        strcmp(saved, current) != 0) {
+        return collml_run_fail(run, COLLML_BAD_RUN,
+                               "this run used model %s, and '%s' is now %s; use the same library, "
+                               "or set the option model to go on with the new one",
+                               saved, options->text[COLLML_OPTION_MODEL], current);
+    }
+    double body[COLLML_BODY_FIELDS] = {0};
+    for (int k = 0; k < COLLML_MATERIALS; k++) {
+        body[collml_materials[k].field] = options->value[COLLML_OPTION_FRACTIONS + k];
+    }
+    return collml_check_composition(run, "the default body", body);
+}
+
+/* At the true radius. */
+static double density_of(const collml_run *run, const collml_member *member) {
+    const double radius = member->body[COLLML_BODY_RADIUS] / run->books.au * COLLML_AU_M /
+                          option_or(&run->options, COLLML_OPTION_INFLATION, 1);
+    const double mass = member->body[COLLML_BODY_MASS] / run->books.earth_mass;
+    return mass * COLLML_EARTH_MASS_KG /
+           larger(4 * COLLML_PI / 3 * radius * radius * radius, SMALLEST_MAGNITUDE);
+}
+
+/* Most new bodies must look right. Users may know better than we do about a few. */
+static int check_new_radii(collml_run *run) {
+    const int stated = run->options.given[COLLML_OPTION_INFLATION];
+    const int inflated = option_or(&run->options, COLLML_OPTION_INFLATION, 1) > 1;
+    const collml_member *odd = NULL;
+    size_t solids = 0;
+    size_t points = 0;
+    size_t unlikely = 0;
+    int absurd = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        const collml_member *member = run->members[i];
+        if (!is_solid(run, member) || member->role == COLLML_ROLE_TRACER) {
+            continue;
+        }
+        solids++;
+        points += member->body[COLLML_BODY_RADIUS] == 0;
+        if (member->booked || member->body[COLLML_BODY_RADIUS] == 0 || run->books.au == 0) {
+            continue;
+        }
+        const double density = density_of(run, member);
+        if (density < (stated ? PUFFIEST_PLANET : POROUS_ICE) ||
+            (inflated && density > BEYOND_ANY_PLANET)) {
+            unlikely++;
+            odd = absurd ? odd : member;
+            absurd |= !stated && density < PUFFIEST_PLANET;
+        }
+    }
+    if (2 * points > solids && points > 1) {
+        return collml_run_fail(run, COLLML_BAD_RUN,
+                               "%zu of %zu bodies have no radius, so they could never collide",
+                               points, solids);
+    }
+    if (odd && (absurd || 2 * unlikely >= solids - points)) {
+        return collml_run_fail(run, COLLML_BAD_RUN,
+                               "body '%.40s' would have a density of %.3g kg/m^3; set the option "
+                               "inflation to your radii over the true ones (1 if they are true)",
+                               odd->name, density_of(run, odd));
+    }
+    return COLLML_OK;
+}
+
+/* Tracers pull on nothing, so they count only if there is nothing else. */
+static void fix_defaults(collml_run *run) {
+    double lightest[2] = {HUGE_VAL, HUGE_VAL};
+    double massive = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        const collml_member *member = run->members[i];
+        if (is_solid(run, member)) {
+            double *least = &lightest[member->role == COLLML_ROLE_TRACER];
+            *least = smaller(*least, member->body[COLLML_BODY_MASS]);
+            massive++;
+        }
+    }
+    if (massive > 0 && run->books.floor == 0) {
+        run->books.floor = FLOOR_SHARE * lightest[lightest[0] == HUGE_VAL];
+        run->books.most_bodies = larger(ROOM_FOR_DEBRIS, GROWTH_BY_DEBRIS * massive);
+    }
+}
+
+double collml_debris_floor(const collml_run *run) {
+    return run->options.given[COLLML_OPTION_MIN_FRAGMENT_MASS]
+               ? run->options.value[COLLML_OPTION_MIN_FRAGMENT_MASS] * run->books.earth_mass
+               : run->books.floor;
+}
+
+int collml_run_start(collml_run *run, double time) {
+    if (!run) {
+        return COLLML_NULL_POINTER;
+    }
+    int status = collml_check_choices(run);
+    for (size_t i = 0; status == COLLML_OK && i < run->count; i++) {
+        const collml_member *member = run->members[i];
+        status = member->placed
+                     ? collml_check_composition(run, member->name, member->body)
+                     : collml_run_fail(run, COLLML_BAD_RUN,
+                                       "the saved state has a body '%.100s' that the host lacks",
+                                       member->name);
+    }
+    status = status < 0 ? status : check_new_radii(run);
+    if (status < 0) {
+        return status;
+    }
+    const collml_books before = run->books;
+    fix_defaults(run);
+    status = collml_settle(run, run->members, run->count, time);
+    if (status < 0) {
+        run->books.floor = before.floor;
+        run->books.most_bodies = before.most_bodies;
+        return status;
+    }
+    run->started = 1;
+    return collml_run_set_option(run, "fingerprint", collml_run_model(run)->fingerprint);
+}
