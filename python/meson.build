@@ -6,7 +6,7 @@ install_subdir(
 )
 
 custom_target(
-  input: public_header + training_headers,
+  input: public_header + host_headers + training_headers,
   output: '_ffi.py',
   command: [python, files('build_ffi.py'), '@OUTPUT@', meson.project_source_root() / 'csrc',
             '@INPUT@', '--compiler', cc.cmd_array()],

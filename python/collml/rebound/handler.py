@@ -1,223 +1,138 @@
-"""The collision callback."""
+"""`collml_rebound` of collml/rebound.h, as a Python object."""
 
 import ctypes
-import math
-import random
-from pathlib import Path
+import operator
+from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
-import numpy as np
-
-from collml.errors import CollmlError, InputError
-from collml.rebound.events import Event
-from collml.rebound.options import Options
-from collml.rebound.particles import column, energy_of, has_test_particles, upsets_trace
-from collml.rebound.search import Search
-from collml.rebound.state import NAME_PREFIX, Ledger, State
-from collml.runtime.bodies import Body, Hit, Units
-from collml.runtime.library import Library
-from collml.runtime.outcome import Regime, Status
-
-REBOUND_ERROR_STATUS = 1
+from collml.errors import CollmlError
+from collml.rebound.layout import layout_fields
+from collml.run import Event, Ledger, Run
+from collml.run.handle import decoded, error_of
+from collml.runtime.bodies import Body
+from collml.runtime.library import Library, builtin
+from collml.runtime.native import ffi
 
 
 class Handler:
-    """Resolves one simulation's collisions. `events` has those since it was attached."""
+    """collml's hold on one simulation. `events` has the collisions since it was attached."""
 
-    def __init__(
-        self,
-        sim: Any,
-        state: State,
-        options: Options,
-        library: Library,
-        search: Search,
-        log: Path | None,
-    ) -> None:
+    __slots__ = ("_handle", "_kept", "_lib", "_owns_memory", "_run", "events", "sim")
+
+    def __init__(self, sim: Any, library: Library, earth_mass: float, au: float) -> None:
         self.sim = sim
-        self.options = options
         self.events: list[Event] = []
-        self.error: BaseException | None = None  # what stopped the run
-        self._state = state
-        self._library = library
-        self._log = log
-        self._search = search
+        self._lib = lib = (builtin if library.is_frozen else library).lib
+        self._handle = ffi.new("collml_rebound **")
+        registry = ffi.new("collml_rebound_registry *")
+        free = ffi.callback("void(void *)", partial(lib.collml_rebound_free_integrator, registry))
+        listen = ffi.callback("void(void *, const char *)", partial(_record, self.events))
+        self._kept = registry, free, listen, library
+        fields = layout_fields() | {"registry": registry, "free_integrator": free}
+        layout = ffi.new("collml_rebound_layout *", fields)
+        address = ffi.cast("void *", ctypes.addressof(sim))
+        self._check(lib.collml_rebound_create(layout, address, earth_mass, au, self._handle))
+        lib.collml_rebound_listen(self._handle[0], listen, ffi.NULL)
+        if library.is_frozen:
+            lib.collml_rebound_borrow_model(
+                self._handle[0],
+                ffi.cast("void(*)(void)", library.lib.collml_predict_committed),
+                library.lib.collml_model_fingerprint(lib.COLLML_MODEL_DEFAULT),
+            )
+        self._run = Run._borrowed(lib, lib.collml_rebound_run(self._handle[0]))
+        # A simulation takes no new attributes. This one is only ever tested, and never replaced,
+        # so it can keep us alive as long as the simulation.
+        self._owns_memory = bool(getattr(sim, "_simulation_needsfree_", False))
+        sim._simulation_needsfree_ = _Keeper(self)
+
+    def __del__(self) -> None:
+        self._lib.collml_rebound_free(self._handle)
+
+    @staticmethod
+    def of(sim: Any) -> "Handler | None":
+        """The handler that is attached to a simulation."""
+        keeper = getattr(sim, "_simulation_needsfree_", None)
+        return keeper.handler if isinstance(keeper, _Keeper) else None
+
+    def detach(self) -> None:
+        """Leave collisions to REBOUND again. The simulation keeps the state, for `attach`."""
+        self._lib.collml_rebound_detach(self._handle[0])
+        if Handler.of(self.sim) is self:
+            self.sim._simulation_needsfree_ = self._owns_memory
+
+    def _check(self, status: int) -> None:
+        if status < 0:
+            raise error_of(status, self._lib.collml_rebound_error(self._handle[0]))
+
+    def _current(self) -> Run:
+        """The run, with every body where its particle is."""
+        successor = Handler.of(self.sim)
+        if successor is None:
+            return self._run
+        if not successor._lib.collml_rebound_run(successor._handle[0]):
+            successor._check(self._lib.COLLML_BAD_RUN)
+        return successor._run
+
+    @property
+    def error(self) -> CollmlError | None:
+        """The last error, in full: REBOUND cuts long messages."""
+        message = decoded(self._lib.collml_rebound_error(self._handle[0]))
+        return CollmlError(message) if message else None
 
     @property
     def collisions(self) -> int:
         """Of the whole run, across restarts."""
-        return self._state.collisions
+        return (Handler.of(self.sim) or self)._run.collisions
 
     @property
     def extrapolated_share(self) -> float:
         """Of those collisions, the share that lay outside the model's data."""
-        return self._state.extrapolated / max(self._state.collisions, 1)
+        return (Handler.of(self.sim) or self)._run.extrapolated_share
 
     @property
     def removed(self) -> Ledger:
-        """The debris that `debris="remove"` has taken out."""
-        return self._state.removed
+        """The debris that `debris="remove"` or `dust` has taken out."""
+        return self.ledger("dust")
+
+    def ledger(self, account: str) -> Ledger:
+        """Totals: "present", "added", "ejected", "star", "removed", "dust" or "collisions"."""
+        return self._current().ledger(account)
+
+    def _locate(self, key: int | str) -> tuple[Run, str]:
+        handler = Handler.of(self.sim) or self
+        if isinstance(key, str):
+            index = self.sim.particles[key].index
+        else:
+            index = range(self.sim.N)[operator.index(key)]
+        if not (name := handler._lib.collml_rebound_name(handler._handle[0], index)):
+            handler._check(self._lib.COLLML_BAD_NAME)
+        return handler._run, decoded(name)
 
     def body(self, key: int | str) -> Body:
-        """The particle with this index or name, with its core fraction and spin."""
-        particle = self.sim.particles[key]
-        core, *spin = self._state.bodies.get(particle.name, (self.options.core, 0.0, 0.0, 0.0))
-        radius = particle.r / self._search.factor_of(particle.index)
-        return Body(
-            particle.m, radius, tuple(particle.xyz), tuple(particle.vxyz), core, tuple(spin)
-        )
+        """The particle with this index or name, with its composition and spin."""
+        run, name = self._locate(key)
+        return run.body(name)
 
     def set_body(
-        self, key: int | str, core: float | None = None, spin: tuple[float, ...] | None = None
+        self,
+        key: int | str,
+        core: float | None = None,
+        spin: Sequence[float] | None = None,
+        **fractions: float | None,
     ) -> None:
-        """Give a particle its own iron mass fraction or spin angular momentum."""
-        body = self.body(key)
-        core, spin = body.core if core is None else core, tuple(body.spin if spin is None else spin)
-        if not 0 <= core <= 1 or len(spin) != 3 or not all(map(math.isfinite, spin)):
-            raise InputError(f"core must be from 0 to 1, spin three numbers; got {core}, {spin}")
-        name = self._unique_name(self.sim.particles[key].index)
-        self._state.bodies[name] = [float(value) for value in (core, *spin)]
-        self._state.write(self.sim)
+        """Give a particle its own mass fractions, `core` and `water`, or spin angular momentum."""
+        run, name = self._locate(key)
+        run.describe(name, spin, core=core, **fractions)
 
-    def _new_name(self) -> str:
-        self._state.names_given += 1
-        name = f"{NAME_PREFIX}{self._state.names_given}"
-        return self._new_name() if upsets_trace(name) else name
 
-    def _unique_name(self, index: int) -> str:
-        """Indices shift, so a body is known by its name. One that lacks or shares it gets one."""
-        particle = self.sim.particles[index]
-        name, pointers = particle.name, column(self.sim, "_name").view(np.uint64)
-        if name is None or np.count_nonzero(pointers == pointers[index]) > 1:
-            particle.name = self._new_name() if name is None else f"{name}/{self._new_name()}"
-        return str(particle.name)
+class _Keeper:
+    def __init__(self, handler: Handler) -> None:
+        self.handler = handler
 
-    def __call__(self, _pointer: Any, collision: Any) -> int:
-        """REBOUND ignores an exception from a callback, so it is turned into REBOUND's error."""
-        try:
-            return 0 if self.sim._status > 0 and self.error else self._collide(collision)
-        except BaseException as error:
-            from rebound import clibrebound
+    def __bool__(self) -> bool:
+        return self.handler._owns_memory
 
-            self.error = error
-            message = (
-                f"collml stopped the run at t = {self.sim.t}, particles {collision.p1} and "
-                f"{collision.p2}: {error}"
-            )
-            clibrebound.reb_simulation_error(
-                ctypes.byref(self.sim), message.encode("ascii", "replace")[:900]
-            )
-            self.sim._status = REBOUND_ERROR_STATUS
-            return 0
 
-    def _collide(self, collision: Any) -> int:
-        """Returns REBOUND's mask of the particles to remove."""
-        self._search.prepare()
-        listed = [collision.p1, collision.p2]
-        if min(listed) >= self.sim.N_active:  # test particles do not see each other
-            return 0
-        hit, model = self._resolve(listed)
-        if hit.status == Status.NO_COLLISION or self._search.is_premature(listed):
-            return 0
-        pair = [listed[hit.target], listed[1 - hit.target]]
-        kept = self._apply(pair, hit, model)
-        return sum(bit for bit, index in zip((1, 2), listed, strict=True) if index not in kept)
-
-    def _resolve(self, listed: list[int]) -> tuple[Hit, str]:
-        sim, options = self.sim, self.options
-        bodies = [self.body(index) for index in listed]
-        model = options.model
-        if max(body.mass for body in bodies) > options.giant_mass * options.earth_mass:
-            model = "merge"
-            reach = sum(body.radius for body in bodies)  # a star often has no radius
-            bodies = [body._replace(radius=body.radius or 1e-9 * reach) for body in bodies]
-        elif min(body.mass for body in bodies) == 0:
-            model = "merge"
-        passive = max(listed) >= sim.N_active and not sim.testparticle_type
-        if passive and sim.particles[max(listed)].m > 0 and sim.integrator.name != b"ias15":
-            raise CollmlError(
-                "this integrator would lose the mass of a test particle; set testparticle_type = 1"
-            )
-        draw = random.Random(f"{options.seed}/{self._state.collisions}").random()
-        hit = self._library.resolve(
-            bodies[0],
-            bodies[1],
-            Units(sim.G, options.earth_mass),
-            model,
-            draw=0.5 if options.seed is None else draw,
-            inflation=options.inflation,
-            radius_exponent=options.radius_exponent,
-            min_mass=self._debris_floor(),
-        )
-        return hit, model
-
-    def _debris_floor(self) -> float:
-        options = self.options
-        if options.debris == "remove":
-            return 0.0
-        if has_test_particles(self.sim) and not self.sim.testparticle_type:
-            return math.inf  # a fragment would be a test particle that pulls on nothing
-        if options.min_fragment_mass is None:
-            masses = column(self.sim, "m") / options.earth_mass
-            solid = masses[(masses > 0) & (masses <= options.giant_mass)]
-            if not solid.size:
-                return math.inf
-            options.min_fragment_mass = float(np.median(solid)) / 10
-        return options.min_fragment_mass * options.earth_mass
-
-    def _apply(self, pair: list[int], hit: Hit, model: str) -> list[int]:
-        """Put the hit into the simulation; `pair` is target, impactor. Returns the slots kept."""
-        sim, state = self.sim, self._state
-        removing = self.options.debris == "remove"
-        fragments = () if removing else self._library.fragment(hit, self.options.max_fragments)
-        remnants, debris = hit.remnants, hit.debris
-        # A lone remnant stays active if either body was.
-        kept = pair[::-1] if len(remnants) == 1 and pair[0] >= sim.N_active else pair
-        kept = kept[: len(remnants)]
-        before = [(self.body(index), index < sim.N_active) for index in pair]
-        after = [(body, index < sim.N_active) for body, index in zip(remnants, kept, strict=True)]
-        after += [(fragment, not has_test_particles(sim)) for fragment in fragments]
-        energy_change = energy_of(sim, after, pair) - energy_of(sim, before, pair)
-        names = [self._unique_name(index) for index in pair]
-        masses = [body.mass for body in remnants] + [0.0, 0.0]
-        event = Event(
-            number=state.collisions,
-            time=sim.t,
-            target=names[0],
-            impactor=names[1],
-            m_target=before[0][0].mass,
-            m_impactor=before[1][0].mass,
-            model=model,
-            regime=Regime(hit.regime).name.lower(),
-            extrapolated=hit.status == Status.EXTRAPOLATED,
-            m_largest=masses[0],
-            m_second=masses[1],
-            m_debris=debris.mass,
-            fragments=len(fragments),
-            energy_change=energy_change,
-            **{k: getattr(hit, k) for k in ("v_ratio", "angle_deg", "xi", "xi_sigma", "p_runner")},
-        )
-        if self._log:  # the last step that can fail, so it precedes every change
-            event.append_to(self._log)
-
-        for name in names:
-            state.bodies.pop(name, None)
-        for index, name, remnant in zip(kept, names, remnants, strict=False):
-            self._place(sim.particles[index], name, remnant, self._search.factor_of(index))
-        for fragment in fragments:
-            particle = sim._particles._type_()
-            self._place(particle, self._new_name(), fragment, self._search.factor)
-            sim.add(particle)
-        if removing:
-            state.removed.mass += debris.mass
-            state.removed.iron += debris.mass * debris.core
-        sim.energy_offset -= energy_change
-        state.collisions += 1
-        state.extrapolated += event.extrapolated
-        state.write(sim)
-        self.events.append(event)
-        return kept
-
-    def _place(self, particle: Any, name: str, body: Body, widening: float) -> None:
-        particle.m, particle.r = body.mass, body.radius * widening
-        particle.xyz, particle.vxyz, particle.name = body.pos, body.vel, name
-        self._state.bodies[name] = [body.core, *body.spin]
+def _record(events: list[Event], _data: Any, line: Any) -> None:
+    events.append(Event.from_line(decoded(line)))
