@@ -35,11 +35,11 @@ def _open_stream(path: Path) -> BinaryIO:
 
 
 @contextmanager
-def replacing(path: Path, *, follow: bool = True) -> Iterator[Path]:
+def replacing(path: Path) -> Iterator[Path]:
     """Yield a scratch path of the same name, and move it onto `path` if the block succeeds.
 
-    With `follow`, a symbolic link at `path` stays and the file behind it is replaced. A pipe or
-    a device is sent the content.
+    A symbolic link at `path` stays, and the file behind it is replaced. A pipe or a device is
+    sent the content.
     """
     if is_stream(path):
         with tempfile.TemporaryDirectory() as folder:
@@ -47,13 +47,13 @@ def replacing(path: Path, *, follow: bool = True) -> Iterator[Path]:
             with scratch.open("rb") as content, _open_stream(path) as stream:
                 shutil.copyfileobj(content, stream)
         return
-    path = Path(os.path.realpath(path)) if follow else path
+    path = Path(os.path.realpath(path))
     if path.is_dir():
         raise IsADirectoryError(errno.EISDIR, "Is a folder, not a file", str(path))
     path.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=".collml-") as folder:
         yield (scratch := Path(folder, path.name))
-        if follow and path.exists():
+        if path.exists():
             shutil.copymode(path, scratch)
         os.replace(scratch, path)
 

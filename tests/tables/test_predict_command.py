@@ -3,18 +3,15 @@ import io
 
 import collml
 import pytest
-from collml.cli.csv_output import predict_table
 from collml.cli.main import main
 from collml.errors import TableError
-from collml.runtime.library import builtin
-from collml.tables.columns import Request
 from collml.tables.formats import delimited
-from collml.tables.reader import read_chunks
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from support import run
 
 HEADER = "m_target,mass_ratio,v_ratio,angle_deg\n"
+OUTPUTS = (*collml.Outcome._fields, "water_largest", "water_second")
 CLEAN = HEADER + "0.01,0.5,2.25,45\n1,0.2,1.1,10\n"
 VARIANTS = {
     "semicolons and decimal commas": CLEAN.replace(",", ";").replace(".", ","),
@@ -35,18 +32,6 @@ VARIANTS = {
     ).replace(",", "   "),
     "a separator ends each line": CLEAN.replace("\n", ",\n"),
 }
-
-
-@pytest.fixture(scope="module")
-def predict(tmp_path_factory):
-    path = tmp_path_factory.mktemp("tables") / "table.csv"
-
-    def predict(content):
-        path.write_bytes(content if isinstance(content, bytes) else content.encode())
-        predict_table(read_chunks(path, Request()), out := io.BytesIO(), builtin, "default", {})
-        return list(csv.DictReader(io.StringIO(out.getvalue().decode(), newline="")))
-
-    return predict
 
 
 @pytest.mark.parametrize("name", VARIANTS)
@@ -71,6 +56,10 @@ def test_a_variant_reads_as_the_clean_file(predict, name):
         ("M_TARGET," + HEADER, "two columns are m_target"),
         ("1,0.5,2,3\n", "no header"),
         ("", "no header"),
+        (HEADER + "1,1,1,1\n#N/A,0.5,2,3\n", "line 3, column m_target: must be"),
+        (HEADER + "#DIV/0!,0.5,2,3\n", "line 2, column m_target: '#DIV/0!' is not a number"),
+        (HEADER.replace(",", ";") + "0,5;1;2;3\n1.500;1;2;3\n", "line 3, .*thousands point"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(99), "no format that collml reads"),
     ],
 )
 def test_a_fault_is_placed_and_named(predict, content, message):
@@ -104,7 +93,7 @@ def test_chunks_join_up(predict, monkeypatch):
 
 def test_standard_input():
     lines = run("collml", "predict", "-", input=CLEAN).stdout.splitlines()
-    assert lines[0] == f"{HEADER.strip()},{','.join(collml.predict(1, 1, 1, 1)._asdict())}"
+    assert lines[0] == f"{HEADER.strip()},{','.join(OUTPUTS)}"
     assert len(lines) == 3
 
 
@@ -115,3 +104,44 @@ def test_a_failure_leaves_the_earlier_output(tmp_path, capsys):
     assert "line 4, column angle_deg" in capsys.readouterr().err
     assert out.read_text() == "earlier"
     assert len(list(tmp_path.iterdir())) == 2
+
+
+def test_the_input_is_not_overwritten(tmp_path, capsys):
+    (table := tmp_path / "table.txt").write_text(CLEAN)
+    assert main(["predict", str(table), "--out", str(table)]) == 1
+    assert "is the input table" in capsys.readouterr().err
+    assert table.read_text() == CLEAN
+
+
+def test_water_spin_and_tilt_as_columns_and_as_flags(predict, capsys):
+    inputs = {
+        "water_target": 0.2,
+        "water_impactor": 0.1,
+        "spin_target": 0.2,
+        "tilt_target_deg": 120,
+    }
+    expected = collml.predict(1, 0.5, 2, 30, **inputs)
+    assert expected.water_largest > 0
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in inputs.items()]
+    alone = ["--m-target=1", "--mass-ratio=0.5", "--v-ratio=2", "--angle-deg=30"]
+    assert main(["predict", *alone, *flags]) == 0
+    header = f"{HEADER.strip()},{','.join(inputs)}\n"
+    for row in (
+        *csv.DictReader(io.StringIO(capsys.readouterr().out)),
+        *predict(HEADER + "1,0.5,2,30\n", *flags),
+        *predict(header + "1,0.5,2,30,0.2,0.1,0.2,120\n1,0.5,2,30,,0.1,0.2,120\n", flags[0]),
+    ):
+        assert (float(row["xi"]), float(row["water_largest"])) == (
+            expected.xi,
+            expected.water_largest,
+        )
+    with pytest.raises(TableError, match=r"line 2, column water_target: .*core_target"):
+        predict(header + "1,0.5,2,30,0.8,0,0,0\n")
+    with pytest.raises(TableError, match="--input heat: the model has no such input"):
+        predict(CLEAN, "--input", "heat=3")
+
+
+def test_a_closed_pipe_ends_it_quietly(tmp_path):
+    (tmp_path / "long.csv").write_text(HEADER + "1,0.5,2,30\n" * 5000)
+    done = run("bash", "-c", "collml predict long.csv | head -1", cwd=tmp_path)
+    assert (done.stdout.count("\n"), done.stderr) == (1, "")

@@ -12,7 +12,8 @@ from collml.errors import InputError, TableError
 from collml.runtime.library import Library
 from collml.runtime.native import lib, text
 from collml.runtime.outcome import Regime
-from collml.runtime.quantities import DEFAULTS
+from collml.runtime.quantities import DEFAULTS, INPUTS
+from collml.tables.cells import Heading
 from collml.tables.columns import Claim
 from collml.tables.forms import is_plain, sources_of
 from collml.tables.reader import Chunk
@@ -57,23 +58,21 @@ def write_rows(
 
 def _input_columns(chunk: Chunk, used: Mapping[str, Any]) -> list[tuple[str, pl.Series]]:
     """A column in collml's unit takes collml's name. Any other keeps its values and its unit."""
-    read = {
-        column.position: (column.label(), pl.Series(chunk.given[column.position], nan_to_null=True))
-        for column in (*chunk.columns.values(), *chunk.own_columns.values())
-    } | {
-        column.position: (
-            column.label() if column.claim == Claim.MAPPED else name,
-            pl.Series(used[name]),
-        )
-        for name, column in chunk.columns.items()
-        if is_plain(name, column)
-    }
-    return [
-        read.get(position) or (heading.label(), _as_text(cells))
-        for position, (heading, cells) in enumerate(
-            zip(chunk.headings, chunk.block.cells, strict=True)
-        )
-    ]
+    read = {}
+    for name, column in (*chunk.own_columns.items(), *chunk.columns.items()):
+        if name in chunk.columns and is_plain(name, column):
+            read[column.position] = name, pl.Series(used[name])
+        else:
+            heading = name if column.claim == Claim.MAPPED else column.heading
+            values = pl.Series(chunk.given[column.position], nan_to_null=True)
+            read[column.position] = Heading(heading, column.unit).label(), values
+
+    def unread(heading: Heading, cells: pl.Series) -> tuple[str, pl.Series]:
+        overruled = heading.text in INPUTS  # by --column
+        return "input_" * overruled + heading.label(), _as_text(cells)
+
+    columns = enumerate(zip(chunk.headings, chunk.block.cells, strict=True))
+    return [read.get(position) or unread(*column) for position, column in columns]
 
 
 def _placed(error: InputError, chunk: Chunk) -> Exception:

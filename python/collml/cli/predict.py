@@ -87,7 +87,11 @@ def _predict(arguments: argparse.Namespace, file: BinaryIO) -> None:
         return _predict_one(file, library, arguments.model, flags)
     if flags.keys() & set(REQUIRED):
         raise collml.CollmlError("give a table or one collision's options, not both")
-    own = dict.fromkeys(library.own_inputs(arguments.model), "")
+    own = {}
+    if library.own_inputs(arguments.model):
+        from collml.bundle import Bundle
+
+        own = Bundle.of_build(arguments.build).own_units
     request = Request(own_inputs=own, mapping=arguments.columns, optional=tuple(flags))
     chunks = read_chunks(arguments.table, request)
     return predict_table(chunks, file, library, arguments.model, flags)

@@ -55,10 +55,18 @@ def _name_and_unit(heading: Heading) -> tuple[str, str]:
     return name, units.tidy(heading.unit) or units.tidy(unit)
 
 
-def _endings(text: str) -> Iterator[tuple[str, str]]:
-    """Readings of `m_target_kg`, `m_target/kg` or `m_target in kg` as a name and a unit."""
-    for gap in re.finditer(r"[\s_/,]+(?!\d+$)|(?=[%°])", text[:80]):
-        yield text[: gap.start()], text[gap.end() :]
+def _headed(headings: Sequence[Heading], header: str | None, unit: str) -> list[Column]:
+    """The columns with that header, spelt exactly or else loosely. `unit` overrides theirs."""
+    for spelt in (str.strip, key):
+        found = [
+            Column(Claim.MAPPED, position, text, unit or declared)
+            for position, heading in enumerate(headings)
+            for text, declared in [_name_and_unit(heading)]
+            if header and spelt(header) in (spelt(heading.text), spelt(text))
+        ]
+        if found:
+            return found
+    return []
 
 
 def takes(name: str, unit: str) -> str | None:
@@ -67,11 +75,6 @@ def takes(name: str, unit: str) -> str | None:
         return unit if name in ("m_largest", "m_second") else None
     kinds = [UNITS.get(name, ""), *([DIMENSIONAL[name]] if name in DIMENSIONAL else [])]
     return next((kind for kind in kinds if units.fits(unit, kind)), None)
-
-
-def _not_found(name: str) -> str:
-    other = f" or {STAND_INS[name]}" if name in STAND_INS else ""
-    return f"column {name}{other}; name one, or use --column {name}=HEADER:UNIT"
 
 
 @dataclass
@@ -107,63 +110,65 @@ class Request:
             for alias in aliases.get(name, ())
         } | {key(name): (name, Claim.NAMED) for name in self._names}
 
-    def _by_name(self, position: int, heading: Heading) -> tuple[str, Column] | None:
+    def _readings(self, heading: Heading) -> Iterator[tuple[str, str]]:
+        """The ways to take a heading as a name and a unit, the likeliest first."""
         text, unit = _name_and_unit(heading)
-        readings = [(text, unit), (heading.text, units.tidy(heading.unit))]
-        for rank, (stem, declared) in enumerate([*readings, *_endings(text)]):
-            name, claim = self._aliases.get(key(stem), ("", Claim.LACKS_UNIT))
-            if name and rank >= len(readings):
-                ending = units.tidy(declared)
-                name, declared = name if ending and takes(name, ending) is not None else "", unit
-                declared = declared or ending
-            if name and self.mapping.get(name) != "":
-                if declared and claim != Claim.SYNONYM:
+        yield text, unit
+        yield heading.text, units.tidy(heading.unit)
+        for gap in re.finditer(r"[\s_/,]+(?!\d+$)|(?=[%°])", text[:80]):  # as in m_target_kg
+            stem = text[: gap.start()]
+            if key(stem) in self._aliases and (ending := units.tidy(text[gap.end() :])):
+                name, _ = self._aliases[key(stem)]
+                if takes(name, ending) is not None:
+                    yield stem, unit or ending
+
+    def _by_name(self, position: int, heading: Heading) -> tuple[str, Column] | None:
+        for text, unit in self._readings(heading):
+            name, claim = self._aliases.get(key(text), ("", Claim.LACKS_UNIT))
+            header, mapped_unit = self._mapped(name)
+            if name and header is None:
+                unit = mapped_unit or unit
+                if unit and claim != Claim.SYNONYM:
                     claim = Claim.NAMED_WITH_UNIT if claim == Claim.NAMED else Claim.WITH_UNIT
-                return name, Column(claim, position, stem, declared)
+                return name, Column(claim, position, text, unit)
         return None
 
-    def _by_mapping(self, name: str, headings: Sequence[Heading], default: str) -> list[Column]:
-        """The columns that `name` is mapped to, or else those headed `default`."""
-        whole = self.mapping.get(name, default)
-        header, _, unit = whole.rpartition(":") if ":" in whole else (whole, "", "")
-        for wanted, given in ((whole, ""), (header or default, unit)):
-            for spelt in (str.strip, key):
-                found = [
-                    Column(Claim.MAPPED, position, text, units.tidy(given) or declared)
-                    for position, heading in enumerate(headings)
-                    for text, declared in [_name_and_unit(heading)]
-                    if spelt(wanted) and spelt(wanted) in (spelt(heading.text), spelt(text))
-                ]
-                if found and not wanted.startswith(":"):
-                    return found
-        return []
+    def _mapped(self, name: str) -> tuple[str | None, str]:
+        """The header that `name` is mapped to, or None, and the unit."""
+        target = self.mapping.get(name, ":")
+        header, colon, unit = target.rpartition(":")
+        return (header or None, units.tidy(unit)) if colon else (target, "")
 
     def claims(self, headings: Sequence[Heading]) -> dict[str, list[Column]]:
         """For each quantity, the columns that may hold it."""
         claims = {
             name: found
             for name in self.mapping
-            if name in self._names and (found := self._by_mapping(name, headings, ""))
+            if name in self._names and (found := _headed(headings, *self._mapped(name)))
         }
         mapped = {column.position for found in claims.values() for column in found}
         for position, heading in enumerate(headings):
-            if position not in mapped and (found_by_name := self._by_name(position, heading)):
-                name, column = found_by_name
-                if self.mapping.get(name, "").startswith(":"):
-                    unit = units.tidy(self.mapping[name][1:])
-                    column = column._replace(claim=min(column.claim, Claim.WITH_UNIT), unit=unit)
-                claims.setdefault(name, []).append(column)
+            if position not in mapped and (named := self._by_name(position, heading)):
+                claims.setdefault(named[0], []).append(named[1])
         return claims
 
     def missing(self, cells: Sequence[str]) -> list[str]:
         """What a row lacks to be the header."""
         claims = self.claims(list(map(Heading, cells)))
-        return [_not_found(n) for n in REQUIRED if not {n, STAND_INS.get(n)} & claims.keys()]
+        lacking = [name for name in REQUIRED if not {name, STAND_INS.get(name)} & claims.keys()]
+        return list(map(self._not_found, lacking))
+
+    def _not_found(self, name: str) -> str:
+        if target := self.mapping.get(name):
+            return f"column for --column {name}{'' if target.startswith(':') else '='}{target}"
+        other = f" or {STAND_INS[name]}" if name in STAND_INS else ""
+        return f"column {name}{other}; name one, or use --column {name}=HEADER:UNIT"
 
     def own_columns(self, table: str, headings: Sequence[Heading]) -> dict[str, Column]:
         columns = {}
         for name, unit in self.own_inputs.items():
-            if found := self._by_mapping(name, headings, name):
+            header, mapped_unit = self._mapped(name)
+            if found := _headed(headings, name if header is None else header, mapped_unit):
                 column = columns[name] = _best(table, name, found)
                 if unit and column.unit and not units.fits(column.unit, unit):
                     raise TableError(
@@ -171,7 +176,7 @@ class Request:
                         f"{unit}, the unit of {name}; give its unit with --column {name}:UNIT"
                     )
             elif name not in self.optional:
-                raise TableError(f"{table}: the header has no {_not_found(name)}")
+                raise TableError(f"{table}: the header has no {self._not_found(name)}")
         return columns
 
     def columns(self, table: str, headings: Sequence[Heading]) -> dict[str, Column]:
@@ -191,7 +196,7 @@ class Request:
         for name in REQUIRED:
             if name not in columns:
                 if STAND_INS.get(name) not in claims:
-                    raise TableError(f"{table}: the header has no {_not_found(name)}")
+                    raise TableError(f"{table}: the header has no {self._not_found(name)}")
                 columns[STAND_INS[name]] = choose(STAND_INS[name])
         for name, kind in DIMENSIONAL.items():
             if name in columns and takes(name, columns[name].unit or "1") == kind:
@@ -217,11 +222,10 @@ class Request:
     def _check_mapping(
         self, table: str, headings: Sequence[Heading], claims: Mapping[str, list[Column]]
     ) -> None:
-        """One of several tables may use our name in place of the mapped one."""
         own = self.own_columns(table, headings)
         for name, target in self.mapping.items():
             if target and name not in claims and name not in own:
-                raise TableError(f"{table} has no column for --column {name}={target}")
+                raise TableError(f"{table}: the header has no {self._not_found(name)}")
 
     def _check_near_misses(
         self, table: str, headings: Sequence[Heading], claims: Mapping[str, list[Column]]
@@ -265,10 +269,11 @@ def _best(table: str, name: str, found: Sequence[Column]) -> Column:
 def _with_unit(table: str, name: str, column: Column) -> Column:
     ours = UNITS.get(name, "")
     if not column.unit and (column.claim == Claim.LACKS_UNIT or ours in ("km", "km/s")):
+        to_ignore = f" (or --column {name}= to ignore it)" * (name not in (*REQUIRED, *OTHER_FORMS))
         usual = "v_esc" if name == "v_ratio" else ours
         raise TableError(
             f"{table}, column {column.heading}: its unit is not stated; write it as in "
-            f"'{column.heading} ({usual})', or use --column {name}:UNIT"
+            f"'{column.heading} ({usual})', or use --column {name}:UNIT{to_ignore}"
         )
     if column.unit and name in UNITS and takes(name, column.unit) is None:
         raise TableError(

@@ -57,9 +57,9 @@ NEED_A_UNIT = {
 
 # What else people write for each word of our names. Only near misses are found with these.
 _LIKE = {
-    "core": ("cores", "iron", "fe", "cmf", "metal"),
+    "core": ("iron", "fe", "cmf", "metal"),
     "water": ("ice", "h2o", "wmf", "wf"),
-    "spin": ("rotation", "rot", "omega", "prot"),
+    "spin": ("rotation", "rot", "prot"),
     "tilt": ("obliquity", "obl"),
     "m": ("mass",),
     "target": (*_TARGET, "tgt", "t", "1"),
@@ -70,7 +70,7 @@ _LIKE = {
     "group": ("groups",),
 }
 _OURS = {word: ours for ours, words in _LIKE.items() for word in (ours, *words)}
-_FILLERS = {"fraction", "frac", "f", "mass", "of", "deg", "id"}
+_FILLERS = {"fraction", "frac", "f", "mass", "of", "deg", "id", "run", "row", "sample"}
 
 
 def key(name: str) -> str:

@@ -11,6 +11,7 @@ from collml.runtime.arrays import Floats
 from collml.runtime.quantities import INPUTS, MATERIALS
 from collml.tables.columns import Column
 from collml.tables.forms import escape_speed
+from collml.tables.names import UNITS
 
 MANY = 5
 HEAVIEST = 1e6  # Earth masses, or three Suns
@@ -38,8 +39,27 @@ def _angles(name: str, values: Values) -> Verdict:
     return Verdict()
 
 
+def _follow_escape(speed: Floats, escape: Floats) -> bool:
+    """Whether speeds, none of them below the escape speed in km/s, seem to depend on it."""
+    telling = speed[escape > 4]  # at a few km/s, both readings are ordinary
+    if telling.size < MANY or np.unique(telling).size < 3:
+        return False
+    narrowing = np.var(np.log(speed / escape)) / np.var(np.log(speed))
+    starts_at_escape = np.min(speed / escape) < 1.8 and narrowing < 1.2
+    only_light_are_slow = np.sum(speed < 0.7 * np.median(escape)) >= 2 * MANY
+    return bool(starts_at_escape or only_light_are_slow or narrowing < 0.7)
+
+
+def _accrete_too_fast(values: Values) -> bool:
+    """No run of comparable planets gains much above three escape speeds."""
+    mass, ratio = values["m_target"], values["mass_ratio"]
+    xi = values.get("xi", (values.get("m_largest", np.nan) / mass - 1) / ratio)
+    fast = (values["v_ratio"] > 3) & (ratio >= 0.1) & (mass >= 0.01)
+    return bool(np.sum(fast & (xi > 0.3) & (xi < 1.1)) >= max(MANY, fast.sum() / 20))
+
+
 def _speeds(values: Values) -> Verdict:
-    """In km/s, no speed is much below the pair's escape speed, and speeds rise with it."""
+    """In km/s, no speed is much below the pair's escape speed, which a ratio often is."""
     mass, ratio, speed = values["m_target"], values["mass_ratio"], values["v_ratio"]
     radii = EARTH_RADIUS * (mass**0.29 + (mass * ratio) ** 0.29)  # of rock, to about 15%
     escape = escape_speed(mass * (1 + ratio), radii)
@@ -47,16 +67,10 @@ def _speeds(values: Values) -> Verdict:
     speed, escape = speed[known], escape[known]
     if np.any(speed < 0.7 * escape):
         return Verdict(cleared=True)
-    if not speed.size:
-        return Verdict()
-    if np.min(speed * escape) > FASTEST and np.min(speed) > 100:
-        return Verdict(False, "these are no multiples of the escape speed; are they in m/s?", "m/s")
-    # Where the escape speed is only a few km/s, both readings are ordinary.
-    telling = len(np.unique(speed[escape > 4])) >= MANY
-    spread, relative_spread = np.var(np.log(speed)), np.var(np.log(speed / escape))
-    starts_near_escape = np.min(speed / escape) < 1.8 and relative_spread <= 1.05 * spread
-    if telling and (starts_near_escape or relative_spread < 0.7 * spread):
-        cause = "every value is above the pair's escape speed in km/s, as if it were a speed"
+    if speed.size and np.min(speed * escape) > FASTEST and np.min(speed) > 100:
+        return Verdict(False, "too fast for multiples of the escape speed, as if in m/s", "m/s")
+    if _follow_escape(speed, escape) or (np.all(speed > 1.5) and _accrete_too_fast(values)):
+        cause = "the values look like speeds in km/s, not multiples of the escape speed"
         return Verdict(False, cause, "km/s")
     return Verdict()
 
@@ -68,8 +82,10 @@ CHECKS: dict[str, Callable[[Values], Verdict]] = {
 
 
 def _refusal(table: str, name: str, column: Column, cause: str, unit: str) -> TableError:
-    ours = "v_esc" if name == "v_ratio" else INPUTS[name].unit if name in INPUTS else "earthMass"
+    ours = "v_esc" if name == "v_ratio" else UNITS[name]
     otherwise = f" (or {name}:{ours} if they are right)" if ours else ""
+    if name == "v_ratio":
+        otherwise += ". A speed also needs the columns r_target and r_impactor"
     return TableError(
         f"{table}, column {column.heading}: {cause}. State the unit in the header, as in "
         f"'{column.heading} ({unit})', or with --column {name}:{unit}{otherwise}"

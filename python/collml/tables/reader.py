@@ -45,7 +45,10 @@ def _are_units(cells: Sequence[str], names: dict[int, str]) -> bool:
 def _headings(sheet: Sheet, first: Block, request: Request) -> list[Heading]:
     """Moves a row of units from the first block into the headings, and drops a ruled line."""
     claims = request.claims(sheet.headings)
-    names = {column.position: name for name, found in claims.items() for column in found}
+    names = {c.position: name for name in claims if name not in TEXT_COLUMNS for c in claims[name]}
+    names |= {
+        c.position: name for name, c in request.own_columns(sheet.name, sheet.headings).items()
+    }
     rows = []
     remark = [units.tidy(cell) for cell in sheet.remark]
     aligned = len(remark) == len(sheet.headings) and _are_units(remark, names)

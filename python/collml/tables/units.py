@@ -46,10 +46,12 @@ def _parsed(text: str) -> list[Any]:
     from astropy import units
 
     readings = []
-    for spelling in (text[:80], text[:80].lower()):
-        for form in ("generic", "cds"):
+    text = text[:80].replace("geoMass", "earthMass").replace("geoRad", "earthRad")  # of journals
+    for spelling in (text, text.lower()):
+        # In the journals' notation a single letter is a constant, such as c.
+        for notation in ("generic", "cds") if len(text) > 1 else ("generic",):
             with suppress(ValueError, TypeError), warnings.catch_warnings(action="ignore"):
-                readings.append(units.Unit(spelling, format=form))
+                readings.append(units.Unit(spelling, format=notation))
     return readings
 
 

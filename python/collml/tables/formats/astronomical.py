@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from astropy.io import fits
 from astropy.table import Table
+from astropy.table.meta import get_header_from_yaml
 
 from collml.errors import TableError
 from collml.tables.cells import Heading, Sheet
@@ -27,15 +28,20 @@ def read_ecsv(file: TextIO, name: str) -> Sheet:
     """Astropy reads the header, and the rows stream like those of any other text."""
     lines, header = Lines(file, f"{name}, line"), ""
     for line in lines:
+        if line.strip() and not line.startswith("#"):
+            break  # the names again
         header += line
         if len(header) > BLOCK_CHARACTERS:
             raise TableError(f"{name}: its header is over {BLOCK_CHARACTERS:,} characters")
-        if line.strip() and not line.startswith("#"):
-            break
-    empty = _table(header.strip().split("\n"), "ascii.ecsv", guess=False)
-    headings = [Heading(key, str(empty[key].unit or "")) for key in empty.colnames]
-    separator = "," if re.search(r"(?m)^# delimiter: \W?,", header) else " "
-    return Sheet(name, headings, Rows(lines, separator, empty.colnames).blocks())
+    described = get_header_from_yaml(re.findall(r"(?m)^#(?!#| %ECSV)(.*)", header))
+    headings = [Heading(str(c["name"]), str(c.get("unit", ""))) for c in described["datatype"]]
+    names = [heading.text for heading in headings]
+    if masked := [key for key in names if f"{key}.mask" in names]:
+        raise TableError(
+            f"{name}, column {masked[0]}: its mask is a separate column; write the table with "
+            "serialize_method='null_value'"
+        )
+    return Sheet(name, headings, Rows(lines, described.get("delimiter", " "), names).blocks())
 
 
 def read_fits(content: bytes, name: str, part: str | None) -> Sheet:

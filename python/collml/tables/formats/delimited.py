@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 from typing import TextIO
 
 import polars as pl
@@ -56,26 +56,30 @@ def _readings(line: str) -> Iterator[tuple[str, list[str]]]:
     line = line.lstrip("#! ").rstrip("\n")  # numpy.savetxt writes the header as a comment
     for separator in SEPARATORS[:-1]:
         yield separator, next(_split([line], separator), [])
-    words = re.findall(r'("[^"]*"|[^\s(\[]+)((?:\s*[(\[][^)\]]*[)\]])?\S*)', line)
+    words = re.findall(r'("[^"]*"|[^\s(\[]+)((?:\s*[(\[][^)\]]{0,60}[)\]])?\S*)', line)
     yield " ", [word.strip('"') + unit for word, unit in words]
     yield " ", re.split(r"\s{2,}", line.strip())  # aligned names with spaces in them
 
 
-def _find_header(lines: Lines, name: str, test: HeaderTest) -> tuple[str, list[str]]:
-    """The separator and the cells of the first line that names all required columns."""
+def _find_header(lines: Lines, name: str, test: HeaderTest) -> list[tuple[str, list[str]]]:
+    """The separators and cells with which a line first names all required columns."""
     problem = (
-        f"{name}: no header in the first {HEADER_LINES} lines; one must name {', '.join(REQUIRED)}"
+        f"{name}: no header in the first {HEADER_LINES} lines; one must name "
+        f"{', '.join(REQUIRED)}, or columns that --column maps to them"
     )
-    fewest = len(test([]))
-    for _, line in zip(range(HEADER_LINES), lines, strict=False):
+    fewest = len(REQUIRED)
+    for line in islice(lines, HEADER_LINES):
+        found = []
         for separator, cells in _readings(line):
             if len(cells) > MAX_COLUMNS:
                 problem = f"{lines.origin} {lines.count}: over {MAX_COLUMNS:,} columns, the limit"
             elif not (missing := test(cells)):
-                return separator, cells
+                found.append((separator, cells))
             elif len(missing) < fewest:
                 fewest = len(missing)
                 problem = f"{lines.origin} {lines.count}: the header has no {missing[0]}"
+        if found:
+            return found
     raise NoHeaderError(problem)
 
 
@@ -177,11 +181,16 @@ class Rows:
 
 def read_delimited(file: TextIO, name: str, test: HeaderTest, row_word: str = "line") -> Sheet:
     lines = Lines(file, f"{name}, {row_word}")
-    separator, cells = _find_header(lines, name, test)
+    readings = _find_header(lines, name, test)
+    following = lines.take()
+
+    def under(separator: str) -> list[str]:
+        return next(_split([following.lstrip("#! ")], separator), [])
+
+    separator, cells = min(readings, key=lambda found: len(found[1]) != len(under(found[0])))
     names = [cell.strip() for cell in cells]
     while not names[-1]:
         names.pop()
     rows = Rows(lines, separator, names, not test(names[1:]), len(cells) - len(names))
-    following = lines.take()
-    remark = next(_split([following.lstrip("#! ")], separator)) if COMMENT.match(following) else []
+    remark = under(separator) if COMMENT.match(following) else []
     return Sheet(name, list(map(Heading, names)), rows.blocks(following), remark)

@@ -31,6 +31,8 @@ def _cells(column: Any) -> pl.Series:
         return pl.Series([str(row.tolist()) for row in values], dtype=pl.String)
     if values.dtype.kind in "iu":
         cells = pl.Series(values.astype(values.dtype.newbyteorder("=")))  # FITS is big-endian
+    elif values.dtype.kind == "f" and values.itemsize < 8:  # so that 0.6 stays 0.6
+        cells = pl.Series(values.astype(np.float32), nan_to_null=True).cast(pl.String)
     elif values.dtype.kind == "f":
         cells = pl.Series(values.astype(np.float64), nan_to_null=True)
     elif values.dtype.kind == "S":

@@ -26,7 +26,7 @@ SIGNATURES = {
     "VOTable": r"<VOTABLE\b",
     "ECSV": r"\A\s*# %ECSV",
     "MRT": r"(?im)^[# ]*Byte-by-byte Description",
-    "IPAC": r"\A(?:\\.*\n|\n)*(?:\|.*\n)+[^|\n]+$",
+    "IPAC": r"\A(?:\\.*\n|\n)*(?:\|.*\n){1,4}[^|\n]+$",
 }
 
 
