@@ -11,11 +11,11 @@ import joblib
 import numpy as np
 import pandas as pd
 from collml.evaluation.scores import subsets
-from collml.evaluation.suggest import choose
+from collml.evaluation.suggest import choose, tree_features
 from collml.evaluation.validation import in_parallel
+from collml.runtime.quantities import INPUTS
 from collml.tables.public import public_runs
-from collml.tables.schema import Runs, impacts_of
-from collml.training.emulator.stages import FeatureRange
+from collml.tables.schema import Runs
 from collml.training.folds import fold_numbers
 from collml.training.members.forest import fit_forest, forest_margins
 
@@ -24,8 +24,8 @@ START, BATCH, BATCHES, POOL = 100, 20, 10, 1500
 
 def replay(runs: Runs, seed: int, *, guided: bool) -> list[float]:
     """The test MSE after half of the batches and after all."""
-    impacts, xi = impacts_of(runs), runs.xi.to_numpy()
-    features = FeatureRange.unbounded().features(impacts)
+    impacts, xi = runs[list(INPUTS)], runs.xi.to_numpy()
+    features = tree_features(impacts)
     test = fold_numbers(runs, 4, seed) == 0
     order = np.random.default_rng(seed).permutation(np.flatnonzero(~test))[: START + POOL]
     known, hidden = order[:START], order[START:]
@@ -33,13 +33,17 @@ def replay(runs: Runs, seed: int, *, guided: bool) -> list[float]:
     for batch in range(1, BATCHES + 1):
         picked = np.arange(BATCH)
         if guided:
-            picked = choose(impacts[known], xi[known], impacts[hidden], impacts[order], BATCH, seed)
+            picked = choose(
+                runs.iloc[known], impacts.iloc[hidden], impacts.iloc[order], BATCH, seed
+            )
         known, hidden = np.r_[known, hidden[picked]], np.delete(hidden, picked)
         if batch in (BATCHES // 2, BATCHES):
             settings = {"max_depth": 4, "eta": 0.08, "subsample": 0.8, "colsample_bynode": 0.5}
             forest = fit_forest(features[known], np.arcsinh(xi[known]), 200, **settings)
             predicted = np.sinh(forest_margins(forest, features[test]))
-            errors.append(np.mean((predicted.clip(-1 / impacts[test, 1], 1) - xi[test]) ** 2))
+            errors.append(
+                np.mean((predicted.clip(-1 / runs.mass_ratio.to_numpy()[test], 1) - xi[test]) ** 2)
+            )
     return errors
 
 

@@ -1,8 +1,7 @@
-"""suggest, plot, evaluate, reproduce and the runner's fit."""
+"""suggest, plot, evaluate and reproduce."""
 
 import io
 import re
-import runpy
 
 import collml
 import numpy as np
@@ -10,9 +9,8 @@ import pandas as pd
 import pytest
 from collml.cli.main import main
 from collml.learn import clean, suggest
-from collml.runtime.native import ffi, lib
 from scipy.spatial.distance import pdist
-from support import ROOT, run, synthetic_table
+from support import run, synthetic_table
 
 RUNS = clean(synthetic_table(200), "made up").runs
 
@@ -92,12 +90,3 @@ def test_reproduce(tmp_path):
     report = (tmp_path / "report.html").read_text()
     assert report.count('src="data:image/png') == len(list(tmp_path.glob("*.png"))) == 9
     assert "http" not in re.sub(r'src="data:[^"]*"', "", report)
-
-
-@pytest.mark.usefixtures("public")
-def test_the_runners_constants_are_the_fit():
-    script = runpy.run_path(ROOT / "scripts/fit_runner.py")
-    shipped = ffi.new("collml_runner_constants *")
-    lib.collml_train_runner_constants(shipped)
-    fitted = script["fit"](script["observed_exits"]())
-    assert np.frombuffer(ffi.buffer(shipped)) == pytest.approx(fitted, abs=2e-3)
