@@ -146,7 +146,7 @@ class Bundle:
             return msgspec.convert(content, cls)
         except BundleError:
             raise
-        except (ValueError, LookupError, TypeError, RecursionError) as error:
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             cause = cause_of(error)
             raise BundleError(f"{path} is damaged or is not a collml model: {cause}") from None
 

@@ -38,6 +38,10 @@ def test_a_changed_training_table_is_still_recognised(model, changed):
     assert (row.basis, row.mse) == ("cross-validated", model.bundle.scores["table"]["all"]["mse"])
 
 
+def test_other_outcomes_of_the_same_set_ups_do_not_borrow_the_stored_scores(model):
+    assert overall(TABLE.assign(m_largest=TABLE.m_target), model).basis.tolist() == ["not scored"]
+
+
 def test_only_new_rows_are_scored_and_the_same_for_every_model(model):
     models = model, Candidate.named("merge")
     alone = overall(FRESH, *models).loc["table"]

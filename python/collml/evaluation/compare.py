@@ -68,21 +68,33 @@ class Candidate:
 
     def scores_on(self, runs: Runs) -> tuple[str, Scores]:
         """Where the scores of one table come from, and the scores."""
+        direct = score(runs, self.outcomes(runs[list(self.inputs)].to_numpy(float)))
         if not self.trained_on(runs).any():
             tables = self.bundle.provenance.tables.values() if self.bundle else ()
             sure = all(table.row_hashes is not None for table in tables)
-            outcomes = self.outcomes(runs[list(self.inputs)].to_numpy(float))
-            return "unseen rows" if sure else "may be training rows", score(runs, outcomes)
+            return "unseen rows" if sure else "may be training rows", direct
+        stored = self._stored_scores(runs)
+        # A model fits its own rows no worse than unseen ones, so these must have other outcomes.
+        if not stored or any(_mse(direct, name) > 2 * _mse(stored, name) for name in stored):
+            return "not scored", {}
+        return "cross-validated", stored
+
+    def _stored_scores(self, runs: Runs) -> Scores:
+        """Those of the training table that has nearly the same set-ups, under this one's names."""
         assert self.bundle
         names = [name for name, _ in subsets(runs)]
         for source, rows in self._matches(runs).items():
-            stored = [name for name, _ in subsets(runs.assign(source=source))]
+            found = [
+                self.bundle.scores.get(name) for name, _ in subsets(runs.assign(source=source))
+            ]
             share = len(runs) / max(self.bundle.provenance.tables[source].rows, 1)
-            same = rows.all() and NEARLY_ALL <= share <= 1 / NEARLY_ALL
-            if same and len(stored) == len(names) and self.bundle.scores.keys() & set(stored):
-                found = map(self.bundle.scores.get, stored)
-                return "cross-validated", {n: s for n, s in zip(names, found, strict=True) if s}
-        return "not scored", {}
+            if rows.all() and NEARLY_ALL <= share <= 1 / NEARLY_ALL and len(found) == len(names):
+                return {name: scores for name, scores in zip(names, found, strict=True) if scores}
+        return {}
+
+
+def _mse(scores: Scores, subset: str) -> float:
+    return scores.get(subset, {}).get("all", {}).get("mse", 0)
 
 
 def _parts(table: Runs, candidates: list[Candidate]) -> Iterator[tuple[str, Runs]]:

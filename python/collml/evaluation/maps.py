@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 import numpy as np
 from matplotlib.colors import LogNorm, Normalize, TwoSlopeNorm
 from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
 
 from collml.runtime.arrays import Floats, Outcomes
 from collml.runtime.quantities import DEFAULTS, REQUIRED
@@ -29,7 +30,11 @@ def draw_maps(
     figure = Figure((3.2 * count, 0.6 + 2.9 * len(mass_ratios)), layout="constrained")
     grid = figure.subplots(len(mass_ratios), count, sharex=True, sharey=True, squeeze=False)
     for row, ratio in zip(grid, mass_ratios, strict=True):
-        varied = {"mass_ratio": ratio, "v_ratio": speed.ravel(), "angle_deg": angle.ravel()}
+        varied: dict[str, ArrayLike] = {
+            "mass_ratio": ratio,
+            "v_ratio": speed.ravel(),
+            "angle_deg": angle.ravel(),
+        }
         columns = np.broadcast_arrays(*{**inputs, **varied}.values())
         out = outcomes(np.column_stack(columns))
         panels = {

@@ -67,7 +67,8 @@ def tree_features(impacts: pd.DataFrame) -> Floats:
     coordinates = _coordinates(impacts)
     law = builtin.outcomes(impacts[list(INPUTS)].to_numpy(), "ls12")
     second = law.m_second / (impacts.m_target * impacts.mass_ratio)
-    return np.c_[coordinates[:, np.ptp(coordinates, axis=0) > 0], np.arcsinh(law.xi), second]
+    varying = coordinates[:, np.ptp(coordinates, axis=0) > 0]
+    return np.column_stack([varying, np.arcsinh(law.xi), second])
 
 
 def _doubt(known: Floats, xi: Floats, features: Floats, seed: int) -> Floats:

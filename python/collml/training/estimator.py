@@ -104,7 +104,8 @@ class CollisionRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         table = self._impacts(X, units, reset=True)
         for name, values in given.items():
             unit = OUTPUTS[name].unit if name in OUTPUTS else ""
-            table[name] = np.ravel(values if name == "group" else as_floats(name, values, unit))
+            column = np.asarray(values) if name == "group" else as_floats(name, values, unit)
+            table[name] = column.ravel()
         cleaned = clean(table, "X", units, columns=CONVERTED)
         check_trainable(cleaned.runs, self.own_inputs)
         if cleaned.notes:

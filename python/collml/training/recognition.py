@@ -35,7 +35,7 @@ def _mixed(hashes: Hashes, steps: Hashes | int) -> Hashes:
     mixed = hashes + np.uint64(0x9E3779B97F4A7C15) + np.asarray(steps, np.uint64)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         mixed = (mixed ^ (mixed >> np.uint64(shift))) * np.uint64(factor)
-    return mixed
+    return np.asarray(mixed)
 
 
 def _set_ups(runs: Runs, shifts: Sequence[float]) -> Hashes:
