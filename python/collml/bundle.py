@@ -146,6 +146,8 @@ class Bundle:
             return msgspec.convert(content, cls)
         except BundleError:
             raise
+        except MemoryError:
+            raise BundleError(f"{path} is too large for the memory that is allowed") from None
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
             cause = cause_of(error)
             raise BundleError(f"{path} is damaged or is not a collml model: {cause}") from None

@@ -47,8 +47,10 @@ def _inputs(
 ) -> dict[str, float]:
     """A value for each of the model's inputs, in order."""
     changed = {name for name in DEFAULTS if built_in[name] != DEFAULTS[name]}
-    if unknown := (own.keys() - model.own_inputs) | (changed - set(model.inputs)):
-        raise collml.CollmlError(f"{min(unknown)} is not an input that {model.name} takes this way")
+    if newer := changed - set(model.inputs):
+        raise collml.CollmlError(f"{model.name} is too old to take {min(newer)}; compile it again")
+    if unknown := own.keys() - model.own_inputs:
+        raise collml.CollmlError(f"--input {min(unknown)}: {model.name} has no such own input")
     if missing := set(model.own_inputs) - own.keys():
         raise collml.CollmlError(f"{model.name} needs --input {min(missing)}=VALUE")
     return {name: (built_in | own).get(name, math.nan) for name in model.inputs}

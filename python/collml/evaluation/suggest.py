@@ -36,6 +36,7 @@ COMMITTEE_ROWS = 20_000
 NOISE = 0.1  # of a run, over the process's variance
 GAMMA = 0.5  # the kernel is exp(-GAMMA distance^2), with distances in the steps below
 SLOWEST = 1e-6  # keeps the logarithm of a speed finite
+LATER_INPUTS = list(INPUTS)[lib.COLLML_IN_WATER_TARGET :]  # water and spin
 
 # Steps that change an outcome about equally. The first three are in natural logarithms.
 STEPS = {"m_target": 1.6, "mass_ratio": 1.0, "v_ratio": 0.35, "angle_deg": 18.0}
@@ -130,6 +131,14 @@ def _all_ranges(runs: Runs, given: Ranges, names: Sequence[str]) -> Ranges:
     return ranges
 
 
+def _as_frame(collisions: Any, names: list[str]) -> pd.DataFrame:
+    if isinstance(collisions, np.ndarray):
+        return pd.DataFrame(collisions, columns=names[: collisions.shape[1]])
+    if isinstance(collisions, pd.DataFrame) and set(INPUTS) <= set(collisions):
+        return collisions
+    return read_collisions(collisions)
+
+
 def suggest(
     runs: Any,
     count: int = 20,
@@ -152,19 +161,25 @@ def suggest(
     runs = as_runs(runs, own_inputs=own_inputs)
     check_given(runs, own_inputs)
     names = [*INPUTS, *own_inputs]
-    ranges = _all_ranges(runs, ranges or {}, names)
+    given = dict(ranges or {})
+    if collisions is not None:
+        collisions = _as_frame(collisions, names)
+        # Collisions without spin, say, ask for runs without it.
+        later = collisions.reindex(columns=LATER_INPUTS)
+        given = {n: (v.iloc[0],) * 2 for n, v in later.items() if v.nunique() == 1} | given
+    ranges = _all_ranges(runs, given, names)
     low, high = np.array(list(ranges.values()), float).T
     shares = qmc.Sobol(len(names), seed=seed).random(CANDIDATES)
     candidates = interest = spread_over(ranges, shares)
     if collisions is not None:
-        if isinstance(collisions, np.ndarray):
-            collisions = pd.DataFrame(collisions, columns=names[: collisions.shape[1]])
-        elif not (isinstance(collisions, pd.DataFrame) and set(INPUTS) <= set(collisions)):
-            collisions = read_collisions(collisions)
-        # An input that they do not give is spread evenly, and one that is held fixed, such as a
-        # group's one composition, does not filter.
+        # An input that they do not give or vary is spread evenly, and one that is held fixed, such
+        # as a group's one composition, does not filter.
         values = collisions.reindex(columns=names).to_numpy(float)
-        free = np.isnan(values) | (low == high)
+        free = (
+            np.isnan(values)
+            | (low == high)
+            | (np.ptp(values, axis=0) == 0) & np.isin(names, LATER_INPUTS)
+        )
         inside = np.flatnonzero(((values >= low) & (values <= high) | free).all(axis=1))
         if not len(inside):
             raise InputError("none of the collisions to weight by lies within the ranges")
@@ -175,6 +190,5 @@ def suggest(
         candidates[::2] = (0.95 * near + 0.05 * candidates[::2]).clip(low, high)
     offered = pd.DataFrame(candidates, columns=names)
     chosen = choose(runs, offered, pd.DataFrame(interest, columns=names), count, seed)
-    later = names[lib.COLLML_IN_WATER_TARGET : len(INPUTS)]
-    unused = [name for name in later if ranges[name][0] == ranges[name][1] == DEFAULTS[name]]
+    unused = [name for name in LATER_INPUTS if ranges[name][0] == ranges[name][1] == DEFAULTS[name]]
     return offered.iloc[chosen].drop(columns=unused).reset_index(drop=True)

@@ -46,16 +46,16 @@ def spread_over(ranges: Ranges, shares: Floats) -> Floats:
 
 
 def probe_impacts(count: int, trained: Ranges, own_inputs: Sequence[str] = ()) -> Floats:
-    """Half lie in the ranges of the training runs, and half in all that an integrator produces."""
+    """A quarter are ordinary giant impacts, a quarter span the training runs, and half go beyond."""
     valid = {name: (row.low, row.high) for name, row in INPUTS.items()}
-    near = valid | GIANT_IMPACTS | {name: (value, value) for name, value in DEFAULTS.items()}
-    near = {name: trained.get(name) or near[name] for name in (*INPUTS, *own_inputs)}
+    ordinary = valid | GIANT_IMPACTS | {name: (value, value) for name, value in DEFAULTS.items()}
+    near = {name: trained.get(name) or ordinary[name] for name in (*INPUTS, *own_inputs)}
     far = near | valid | ALL_IMPACTS
     for name in own_inputs:
         low, high = near[name]
         far[name] = (max(1.5 * low - 0.5 * high, -1e30), min(1.5 * high - 0.5 * low, 1e30))
-    shares = np.random.default_rng(0).random((2, count // 2, len(near)))
-    return np.vstack([spread_over(near, shares[0]), spread_over(far, shares[1])])
+    shares = np.random.default_rng(0).random((4, count // 4, len(near)))
+    return np.vstack(list(map(spread_over, (near | ordinary, near, far, far), shares)))
 
 
 def disagreement(impacts: Floats, found: Outcomes, expected: Mapping[str, Floats]) -> str | None:
