@@ -156,9 +156,7 @@ COLLML_API int collml_input_from_name(int model, const char *name);
 COLLML_API const char *collml_output_name(int output);
 
 #include "collml/resolve.h"
-#if __has_include("collml/run.h")
 #include "collml/run.h"
-#endif
 
 #ifdef __cplusplus
 }

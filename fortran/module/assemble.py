@@ -36,13 +36,7 @@ class Group(NamedTuple):
 def with_includes(header: Path) -> str:
     """The header's text without comments, and with the project's own headers put in."""
     text = re.sub(r"/\*.*?\*/", "", header.read_text(), flags=re.DOTALL)
-    return re.sub(
-        r'#include "(.+)"',
-        lambda match: (
-            with_includes(header.parent / match[1]) if (header.parent / match[1]).exists() else ""
-        ),
-        text,
-    )
+    return re.sub(r'#include "(.+)"', lambda match: with_includes(header.parent / match[1]), text)
 
 
 def groups(header: Path) -> Iterator[Group]:

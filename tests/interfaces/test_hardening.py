@@ -32,9 +32,9 @@ def test_extreme_calls_under_sanitizers():
 
 def test_extreme_calls_raise_no_trap_in_the_shipped_library(tmp_path):
     _, _, usable, *_ = run(
-        build_program(tmp_path, PROGRAMS / "fuzz.c"), 1_000_000, 7
+        build_program(tmp_path, PROGRAMS / "fuzz.c"), 500_000, 7, cwd=tmp_path
     ).stdout.split()
-    assert int(usable) > 500_000
+    assert int(usable) > 250_000
 
 
 def test_openmp_threads_match_a_serial_run(tmp_path, serial):

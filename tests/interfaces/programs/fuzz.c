@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #include "fuzz/predict.h"
 #include "fuzz/resolve.h"
+#include "fuzz/run.h"
 
 #include <fenv.h>
 
@@ -13,6 +14,9 @@ int main(int argc, char **argv) {
     feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
     for (long call = 0; call < calls; call++) {
         const size_t rows = one_in(30) ? (size_t)below(MOST_ROWS) : 1;
+        if (one_in(200)) {
+            fuzz_run();
+        }
         switch (below(4)) {
         case 0:
             fuzz_predict(rows);
