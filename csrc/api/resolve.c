@@ -10,6 +10,9 @@
 /* What a collision leaves may be somewhat larger, or further out, than what goes in. */
 #define PRODUCT_SLACK 1e25
 
+/* Of the impactor's mass. */
+#define TRACE 0.01
+
 static int vector_within(const double *values, double limit) {
     return within(values[0], -limit, limit) && within(values[1], -limit, limit) &&
            within(values[2], -limit, limit);
@@ -111,6 +114,25 @@ __attribute__((noinline)) static int split(const collml_rules *rules, int most, 
     return count;
 }
 
+/* A trace of debris cannot carry off a merger's excess angular momentum, and would be left spinning
+ * with it. It then joins the remnant, as it would under a floor. */
+static void make_parts(const collml_rules *rules, const collml_pair *pair,
+                       const collml_answer *answer, collml_products *products) {
+    collml_share_masses(rules, pair, answer, products);
+    collml_set_motion(rules, pair, products);
+    const sphere *debris = &products->parts[DEBRIS];
+    if (debris->mass > 0 && debris->mass < TRACE * pair->bodies[1].mass &&
+        rules->max_fragments == 0 &&
+        length(debris->spin) >
+            BREAK_UP * debris->mass * sqrt(rules->G * debris->mass * debris->radius)) {
+        collml_rules merging = *rules;
+        merging.min_mass = TRACE * pair->bodies[1].mass;
+        memset(products->parts, 0, sizeof products->parts);
+        collml_share_masses(&merging, pair, answer, products);
+        collml_set_motion(&merging, pair, products);
+    }
+}
+
 /* `answer` is NULL if the model was not asked: after an error or a miss, or for a test particle. */
 static int finish(const collml_rules *rules, const collml_pairs *pairs, size_t row, int status,
                   const collml_pair *pair, const collml_impact *impact, collml_answer *answer) {
@@ -150,8 +172,7 @@ static int finish(const collml_rules *rules, const collml_pairs *pairs, size_t r
         results->xi_sigma = answer->xi_sigma;
         results->p_runner = answer->p_runner;
         results->regime = answer->regime;
-        collml_share_masses(rules, pair, answer, &products);
-        collml_set_motion(rules, pair, &products);
+        make_parts(rules, pair, answer, &products);
         if (rules->max_fragments > 0 && products.parts[DEBRIS].mass > 0) {
             const int most = (int)smaller(rules->max_fragments, rules->max_bodies - results->count);
             results->fragments =

@@ -9,9 +9,7 @@ enum {
     COLLML_LAW_OUTPUTS = 8
 };
 
-/* Features are held to [low, high], the range of the runs that the law was fitted to. */
 typedef struct collml_law {
-    double low[COLLML_LAW_FEATURES], high[COLLML_LAW_FEATURES];
     double hidden_bias[COLLML_LAW_UNITS], hidden[COLLML_LAW_FEATURES][COLLML_LAW_UNITS];
     double output_bias[COLLML_LAW_OUTPUTS], output[COLLML_LAW_UNITS][COLLML_LAW_OUTPUTS];
 } collml_law;
@@ -25,7 +23,7 @@ extern const collml_laws collml_fitted_laws;
 /* An impact and the masses that it left, without dimensions. */
 typedef struct collml_aftermath {
     double mass_ratio, v_ratio, sin_angle;
-    double m_target;   /* Earth masses */
+    double mass;       /* of the pair, in Earth masses */
     double largest;    /* share of the colliding mass */
     double xi, runner; /* in impactor masses */
     double core;       /* the pair's iron fraction */
@@ -63,7 +61,7 @@ collml_spin_shares collml_spin_law(const collml_law *law, const collml_aftermath
 /* v_ratio must be above 1. */
 collml_runner_exit collml_runner_law(const collml_law *law, const collml_aftermath *impact);
 
-collml_debris_exit collml_debris_law(const collml_law *law, double mass_ratio, double v_ratio,
-                                     double sin_angle);
+collml_debris_exit collml_debris_law(const collml_law *law, double mass, double mass_ratio,
+                                     double v_ratio, double sin_angle);
 
 #endif

@@ -12,7 +12,7 @@
 /* How many times debris_leverage a body may carry. Fragments must start near the impact, but
  * without them there is no other place for angular momentum than a distant orbit. */
 #define NEAR_LEVER 2
-#define FAR_LEVER 1e9
+#define FAR_LEVER 300
 
 /* Specific angular momentum below this is rounding. */
 #define ROUNDING 1e-9
@@ -73,21 +73,27 @@ static double runner_clearance(const piece *pieces) {
     return CLEARANCE * larger(pieces[LARGEST].radius + pieces[RUNNER].radius, 1);
 }
 
-/* The debris' mean velocity when its fragments are about `distance` away, and the energy that this
- * motion has at infinity. */
+/* The debris' mean velocity when its fragments are about `distance` away. *energy, the pair's, is
+ * lowered by what that motion has at infinity. */
 static vec3 debris_velocity(const collml_rules *rules, const collml_pair *pair,
                             const collml_debris_exit *exit, const piece *pieces, double distance,
                             double *energy) {
     const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
-    const double spare = *energy;
-    const vec3 outward = across(pair->normal, pair->heading);
+    const vec3 mean = plus(scaled(exit->forward, pair->heading), exit->outward,
+                           across(pair->normal, pair->heading));
+    if (squared(mean) < ROUNDING * ROUNDING) {
+        return mean;
+    }
     /* Relative to the remnants; one that is only a piece of the debris does not recoil. */
-    const vec3 mean = scaled(sqrt(2 * rules->inflation) / larger(mass, 0.5),
-                             plus(scaled(exit->forward, pair->heading), exit->outward, outward));
-    const double wanted = 0.5 * mass * pieces[DEBRIS].mass * squared(mean);
-    *energy = smaller(wanted, DEBRIS_ENERGY * spare);
-    const double falling = mass / (distance * rules->inflation * exit->speed * exit->speed);
-    return scaled(sqrt((wanted > *energy ? *energy / wanted : 1) + falling), mean);
+    const double recoil = 1 / larger(mass, 0.5);
+    const double reduced = mass * pieces[DEBRIS].mass;
+    double final = 2 * rules->inflation * squared(mean) * recoil * recoil; /* squared */
+    if (0.5 * reduced * final > DEBRIS_ENERGY * *energy) {
+        final = 2 * DEBRIS_ENERGY * *energy / reduced;
+    }
+    *energy -= 0.5 * reduced * final;
+    const double climbing = exit->beaming * exit->beaming * 2 * mass / distance;
+    return scaled(sqrt((final + climbing) / squared(mean)), mean);
 }
 
 /* Raises a velocity until it differs enough from each remnant's for the debris to leave as one
@@ -193,7 +199,7 @@ static collml_aftermath aftermath_of(const collml_rules *rules, const collml_pai
     return (collml_aftermath){ratio,
                               pair->v_ratio,
                               pair->sin_angle,
-                              target->mass / rules->earth_mass,
+                              (target->mass + impactor->mass) / rules->earth_mass,
                               pieces[LARGEST].mass,
                               1 - (pieces[RUNNER].mass + pieces[DEBRIS].mass) * per_impactor,
                               pieces[RUNNER].mass * per_impactor,
@@ -215,13 +221,12 @@ static vec3 launch(const collml_rules *rules, const collml_pair *pair,
     vec3 velocity = {0, 0, 0};
     double beaming = 0;
     if (pieces[DEBRIS].mass > 0) {
-        const collml_debris_exit exit = collml_debris_law(
-            &rules->laws->debris, aftermath->mass_ratio, pair->v_ratio, pair->sin_angle);
+        const collml_debris_exit exit =
+            collml_debris_law(&rules->laws->debris, aftermath->mass, aftermath->mass_ratio,
+                              pair->v_ratio, pair->sin_angle);
         /* Fragments that are split off later start some three times as far out. */
         const double distance = shell_radius(pieces) * (is_cloud ? 1 + SHELL_DEPTH / 2 : 3);
-        double energy = spare;
-        velocity = debris_velocity(rules, pair, &exit, pieces, distance, &energy);
-        spare -= energy;
+        velocity = debris_velocity(rules, pair, &exit, pieces, distance, &spare);
         beaming = exit.beaming;
     }
 

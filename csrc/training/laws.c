@@ -52,8 +52,17 @@ int collml_train_fragment(const collml_laws *laws, const double *settings, const
 void collml_train_debris(const collml_law *law, size_t count, const double *impacts,
                          collml_debris_exit *exits) {
     for (size_t i = 0; i < count; i++) {
-        exits[i] = collml_debris_law(law, impacts[3 * i], impacts[3 * i + 1], impacts[3 * i + 2]);
+        const double *impact = &impacts[4 * i];
+        exits[i] = collml_debris_law(law, impact[0], impact[1], impact[2], impact[3]);
     }
+}
+
+double collml_train_bulk_density(double mass) {
+    return collml_bulk_density(mass);
+}
+
+void collml_train_fitted_laws(collml_laws *laws) {
+    *laws = collml_fitted_laws;
 }
 
 void collml_train_radii(const collml_radius_constants *constants, size_t count,
