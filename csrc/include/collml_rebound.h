@@ -12,6 +12,8 @@
 #include <collml/rebound.h>
 #include <rebound.h>
 
+extern const char *reb_version_str; /* rebound.h does not declare it in every release */
+
 static collml_rebound_registry collml_rebound_handles;
 
 static void collml_rebound_on_free(void *state) {

@@ -54,6 +54,8 @@ static void choose_settings(const collml_run *run, collml_member *const *pair, i
     settings[COLLML_SETTING_MAX_FRAGMENTS] =
         smaller(options->value[COLLML_OPTION_MAX_FRAGMENTS], COLLML_MAX_FRAGMENTS);
     settings[COLLML_SETTING_MAX_BODIES] = 2 + room_for_fragments(run, room);
+    memcpy(&settings[COLLML_SETTING_OWN], &options->value[COLLML_OPTION_OWN],
+           COLLML_MAX_OWN * sizeof *settings);
 }
 
 /* A run that goes backward in time has its collisions played forward. */

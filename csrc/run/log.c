@@ -120,9 +120,12 @@ static int align(collml_run *run) {
 
 static uint64_t hash_of_options(const collml_run *run) {
     const char *fingerprint = collml_run_model(run)->fingerprint;
-    return collml_hash(collml_hash(COLLML_HASH_START, fingerprint, strlen(fingerprint)),
-                       (const char *)run->options.text,
-                       (size_t)COLLML_USER_OPTIONS * COLLML_OPTION_LENGTH);
+    uint64_t hash = collml_hash(COLLML_HASH_START, fingerprint, strlen(fingerprint));
+    for (int k = 0; k < COLLML_OPTIONS; k++) {
+        const char *text = run->options.text[k];
+        hash = is_for_users(k) ? collml_hash(hash, text, strlen(text) + 1) : hash;
+    }
+    return hash;
 }
 
 int collml_log_begin(collml_run *run, double time) {

@@ -1,6 +1,7 @@
 #include "run/run.h"
 
 #include <ctype.h>
+#include <float.h>
 #include <stdio.h>
 
 enum kind {
@@ -38,7 +39,7 @@ typedef struct option {
     }
 
 /* clang-format off */
-static const option table[COLLML_OPTIONS] = {
+static const option table[COLLML_OPTION_OWN] = {
     [COLLML_OPTION_MODEL] = {"model", "default", MODEL, 0, 0, "a built-in model's name", {0}},
     [COLLML_OPTION_DEBRIS] =
         {"debris", "fragments", CHOICE, 0, 0, "fragments or remove", {"fragments", "remove"}},
@@ -61,12 +62,17 @@ static const option table[COLLML_OPTIONS] = {
 /* clang-format on */
 
 static int material_of(int which) {
-    return which >= COLLML_OPTION_FRACTIONS && which < COLLML_USER_OPTIONS
+    return which >= COLLML_OPTION_FRACTIONS && which < COLLML_OPTION_FRAGMENT_PREFIX
                ? which - COLLML_OPTION_FRACTIONS
                : -1;
 }
 
 static option option_at(int which) {
+    if (which >= COLLML_OPTION_OWN) {
+        const int input = COLLML_IN_OWN + which - COLLML_OPTION_OWN;
+        const char *name = collml_input_name(COLLML_MODEL_DEFAULT, input);
+        return (option){name, "none", NUMBER, -DBL_MAX, DBL_MAX, "a finite number", {0}};
+    }
     const int material = material_of(which);
     return material < 0 ? table[which] : (option){collml_materials[material].name, "", FRACTION};
 }
@@ -75,12 +81,21 @@ const char *collml_run_option_name(int index) {
     return index >= 0 && index < COLLML_OPTIONS ? option_at(index).name : NULL;
 }
 
-static int index_of(const char *name) {
-    for (int which = 0; name && which < COLLML_OPTIONS; which++) {
+/* -1, with the run's error set, if there is no such option. */
+static int index_of(collml_run *run, const char *name) {
+    char names[400] = "";
+    for (int which = 0; collml_run_option_name(which); which++) {
         if (strcmp(name, option_at(which).name) == 0) {
             return which;
         }
+        const size_t used = strlen(names);
+        if (is_for_users(which)) {
+            snprintf(names + used, sizeof names - used, "%s%s", used ? ", " : "",
+                     option_at(which).name);
+        }
     }
+    collml_run_fail(run, COLLML_BAD_OPTION, "there is no option '%.60s'; there are %s", name,
+                    names);
     return -1;
 }
 
@@ -119,8 +134,9 @@ static int set(collml_run *run, int which, const char *given) {
     const option row = option_at(which);
     char text[COLLML_OPTION_LENGTH] = "";
     const size_t length = strlen(given);
-    for (size_t i = 0; i < length && i + 1 < sizeof text; i++) {
-        text[i] = (char)(row.kind == WORD ? given[i] : tolower((unsigned char)given[i]));
+    snprintf(text, sizeof text, "%s", given);
+    for (char *c = text; *c && row.kind != WORD; c++) {
+        *c = (char)tolower((unsigned char)*c);
     }
     const int none = strcmp(text, "none") == 0 && strcmp(row.initial, "none") == 0;
     double value = 0;
@@ -130,7 +146,7 @@ static int set(collml_run *run, int which, const char *given) {
     }
     memcpy(run->options.text[which], text, sizeof text);
     run->options.value[which] = value;
-    run->options.given[which] = (char)!none;
+    run->options.given[which] = !none;
     if (which == COLLML_OPTION_NEXT_FRAGMENT) {
         run->books.next_fragment = value;
     } else if (material_of(which) >= 0) {
@@ -144,7 +160,7 @@ int collml_options_reset(collml_run *run) {
     for (int which = 0; which < COLLML_OPTIONS; which++) {
         collml_text_clear(&run->answer);
         if (material_of(which) < 0) {
-            collml_text_put(&run->answer, table[which].initial);
+            collml_text_put(&run->answer, option_at(which).initial);
         } else {
             collml_text_number(&run->answer, collml_materials[material_of(which)].fraction);
         }
@@ -160,15 +176,9 @@ int collml_run_set_option(collml_run *run, const char *option, const char *value
     if (!run || !option || !value) {
         return collml_run_fail(run, COLLML_NULL_POINTER, "an option and a value are needed");
     }
-    const int which = index_of(option);
+    const int which = index_of(run, option);
     if (which < 0) {
-        char names[300] = "";
-        for (int k = 0; k < COLLML_USER_OPTIONS; k++) {
-            const size_t used = strlen(names);
-            snprintf(names + used, sizeof names - used, "%s%s", k ? ", " : "", option_at(k).name);
-        }
-        return collml_run_fail(run, COLLML_BAD_OPTION, "there is no option '%.60s'; there are %s",
-                               option, names);
+        return COLLML_BAD_OPTION;
     }
     const int status = set(run, which, value);
     if (status == COLLML_OK && which == COLLML_OPTION_MODEL) {
@@ -181,7 +191,7 @@ int collml_run_set_option(collml_run *run, const char *option, const char *value
 }
 
 const char *collml_run_option(collml_run *run, const char *option) {
-    const int which = run ? index_of(option) : -1;
+    const int which = run && option ? index_of(run, option) : -1;
     if (which == COLLML_OPTION_NEXT_FRAGMENT) {
         snprintf(run->options.text[which], COLLML_OPTION_LENGTH, "%.0f", run->books.next_fragment);
     }

@@ -16,14 +16,14 @@ enum collml_option {
     COLLML_OPTION_RADIUS_EXPONENT,
     COLLML_OPTION_SEED,
     COLLML_OPTION_FRACTIONS, /* one for each material */
-    /* The rest are for adapters, and are not in the log. */
-    COLLML_USER_OPTIONS = COLLML_OPTION_FRACTIONS + COLLML_MATERIALS,
-    COLLML_OPTION_FRAGMENT_PREFIX = COLLML_USER_OPTIONS,
+    /* These are for adapters, and are not in the log. */
+    COLLML_OPTION_FRAGMENT_PREFIX = COLLML_OPTION_FRACTIONS + COLLML_MATERIALS,
     COLLML_OPTION_PASSIVE_FRAGMENTS,
     COLLML_OPTION_BACKWARD,
     COLLML_OPTION_FINGERPRINT,
-    COLLML_OPTION_NEXT_FRAGMENT, /* last, since the state has it among the counts */
-    COLLML_OPTIONS
+    COLLML_OPTION_NEXT_FRAGMENT, /* the state has it among the counts */
+    COLLML_OPTION_OWN, /* for users again: one for each of the default model's own inputs */
+    COLLML_OPTIONS = COLLML_OPTION_OWN + COLLML_MAX_OWN
 };
 
 enum {
@@ -33,11 +33,15 @@ enum {
 typedef struct collml_options {
     char text[COLLML_OPTIONS][COLLML_OPTION_LENGTH];
     double value[COLLML_OPTIONS]; /* a number, or the index of a choice; 0 if not `given` */
-    char given[COLLML_OPTIONS];   /* 0 for the text "none" */
+    int given[COLLML_OPTIONS];    /* 0 for the text "none" */
 } collml_options;
 
 /* Returns 0 if memory ran out. */
 int collml_options_reset(collml_run *run);
+
+static inline int is_for_users(int which) {
+    return which < COLLML_OPTION_FRAGMENT_PREFIX || which >= COLLML_OPTION_OWN;
+}
 
 static inline double option_or(const collml_options *options, int which, double otherwise) {
     return options->given[which] ? options->value[which] : otherwise;

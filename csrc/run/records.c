@@ -107,8 +107,10 @@ void collml_record_heading(collml_run *run, double time) {
     }
     collml_text_put(out, "]");
     raw(out, "options", "{");
-    for (int k = 0; k < COLLML_USER_OPTIONS; k++) {
-        string(out, collml_run_option_name(k), run->options.text[k]);
+    for (int k = 0; collml_run_option_name(k); k++) {
+        if (is_for_users(k)) {
+            string(out, collml_run_option_name(k), run->options.text[k]);
+        }
     }
     collml_text_put(out, "}");
     number(out, "floor", collml_debris_floor(run));
@@ -200,7 +202,7 @@ void collml_record_collision(collml_run *run, const collml_event *event) {
     const double dust = event->dust[COLLML_ENTRY_MASS];
     double applied[3] = {0, 0, dust};
     for (int i = 0; i < event->count; i++) {
-        applied[i < event->remnants ? i : 2] += event->after[i]->body[COLLML_BODY_MASS];
+        applied[i < event->remnants && i < 2 ? i : 2] += event->after[i]->body[COLLML_BODY_MASS];
     }
     three_masses(out, applied);
     number(out, "fragments", event->count - event->remnants);

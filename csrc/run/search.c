@@ -3,6 +3,7 @@
 
 #include "physics/impact.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,6 +12,10 @@
 
 /* A tide moves a pair by at most (n h)^2 of its separation, where n is the orbital frequency. */
 #define TIDE 1.5
+
+enum {
+    BLOCK = 16
+};
 
 enum {
     X,
@@ -150,28 +155,51 @@ static int keep_pair(collml_search *search, near_pair pair) {
     return 1;
 }
 
-static int find_near_pairs(collml_search *search, size_t central, double step) {
+/* Whether the bodies from `first` to before `end` are all beyond the reach of body `i`. With sign
+ * bits in place of comparisons, the loop becomes vector code. */
+static inline int all_out_of_reach(const collml_search *search, size_t i, size_t first,
+                                   size_t end) {
     const double *x = column(search, X);
     const double *y = column(search, Y);
     const double *z = column(search, Z);
     const double *reach = column(search, REACH);
-    const size_t count = search->count;
-    search->pair_count = 0;
-    for (size_t i = 0; i < search->active; i++) {
-        const vec3 pos = {x[i], y[i], z[i]};
-        const double own = reach[i];
-        for (size_t j = i + 1; j < count; j++) {
-            const double both = own + reach[j];
-            if (squared(minus((vec3){x[j], y[j], z[j]}, pos)) > both * both ||
-                (search->movers[i].is_massless && search->movers[j].is_massless)) {
-                continue;
-            }
-            if (!keep_pair(search, measure_pair(search, central, step, i, j))) {
-                return 0;
-            }
+    uint64_t signs = UINT64_MAX;
+#pragma GCC unroll 1
+    for (size_t j = first; j < end; j++) {
+        const double both = reach[i] + reach[j];
+        const double room = both * both - squared((vec3){x[j] - x[i], y[j] - y[i], z[j] - z[i]});
+        uint64_t bits;
+        memcpy(&bits, &room, sizeof bits);
+        signs &= bits;
+    }
+    return (int)(signs >> 63);
+}
+
+static int keep_near_pairs(collml_search *search, size_t central, double step, size_t i,
+                           size_t first, size_t end) {
+    for (size_t j = first; j < end; j++) {
+        if (!all_out_of_reach(search, i, j, j + 1) &&
+            !(search->movers[i].is_massless && search->movers[j].is_massless) &&
+            !keep_pair(search, measure_pair(search, central, step, i, j))) {
+            return 0;
         }
     }
     return 1;
+}
+
+static int find_near_pairs(collml_search *search, size_t central, double step) {
+    int kept = 1;
+    search->pair_count = 0;
+    for (size_t i = 0; i < search->active; i++) {
+        size_t j = i + 1;
+        for (; j + BLOCK <= search->count; j += BLOCK) {
+            if (!all_out_of_reach(search, i, j, j + BLOCK)) {
+                kept &= keep_near_pairs(search, central, step, i, j, j + BLOCK);
+            }
+        }
+        kept &= keep_near_pairs(search, central, step, i, j, search->count);
+    }
+    return kept;
 }
 
 /* The deepest overlap comes first. */

@@ -17,10 +17,12 @@ int collml_check_choices(collml_run *run) {
     const collml_options *options = &run->options;
     const char *saved = options->text[COLLML_OPTION_FINGERPRINT];
     const char *current = collml_run_model(run)->fingerprint;
-    if (own_input_count(collml_run_model(run)) > 0) {
-        return collml_run_fail(run, COLLML_BAD_RUN,
-                               "the model needs the input %s, which a run lacks",
-                               collml_run_model(run)->own_inputs[0]);
+    for (int k = 0; k < own_input_count(collml_run_model(run)); k++) {
+        if (!options->given[COLLML_OPTION_OWN + k]) {
+            return collml_run_fail(run, COLLML_BAD_OWN_INPUT,
+                                   "the model has the input %s; set the option of that name",
+                                   collml_run_model(run)->own_inputs[k]);
+        }
     }
     if (run->books.collisions > 0 && options->given[COLLML_OPTION_FINGERPRINT] &&
         strcmp(saved, current) != 0) {

@@ -15,6 +15,7 @@
 #include <stdlib.h>
 
 #define FORMAT_VERSION 2
+#define DAMAGED "the saved collml state is damaged"
 
 enum {
     WORD = 17, /* with the space or line end after it */
@@ -83,7 +84,10 @@ void collml_state_write(collml_run *run, collml_text *state) {
     collml_text_clear(state);
     write_heading(run, state);
     const size_t start = state->size;
-    for (int k = 0; k < COLLML_OPTION_NEXT_FRAGMENT; k++) {
+    for (int k = 0; collml_run_option_name(k); k++) {
+        if (k == COLLML_OPTION_NEXT_FRAGMENT) {
+            continue;
+        }
         collml_text_put(state, collml_run_option_name(k));
         collml_text_put(state, "=");
         collml_text_put(state, run->options.text[k]);
@@ -131,6 +135,7 @@ typedef struct reader {
     const char *at, *end; /* what is left of the line, without its hash */
     const char *next;     /* line */
     int damaged;
+    int is_foreign; /* whether it names an option that this library lacks */
 } reader;
 
 static int hex_digit(reader *in, char c) {
@@ -192,6 +197,7 @@ static void read_options(reader *in, collml_run *run) {
         if (equals) {
             *equals = '\0';
         }
+        in->is_foreign |= equals && !collml_run_option(run, name);
         in->damaged |= !equals || collml_run_set_option(run, name, equals + 1) < 0;
     }
 }
@@ -217,8 +223,9 @@ static void read_member(reader *in, collml_run *run, size_t materials) {
     }
 }
 
-/* Into a new run. A state may have fewer materials than this library. */
-static int read_state(const char *lines, size_t materials, collml_run *run) {
+/* Into a new run; returns what is wrong, or NULL. A state may have fewer materials than this
+ * library. */
+static const char *read_state(const char *lines, size_t materials, collml_run *run) {
     reader in = {.next = lines};
     double count = 0;
     read_line(&in);
@@ -231,7 +238,10 @@ static int read_state(const char *lines, size_t materials, collml_run *run) {
     while (!in.damaged && *in.next) {
         read_member(&in, run, materials);
     }
-    return !in.damaged && count == (double)run->count;
+    if (in.is_foreign) {
+        return "the saved run had a model with inputs of its own; use the same library";
+    }
+    return in.damaged || count != (double)run->count ? DAMAGED : NULL;
 }
 
 /* An adapter that was not told the units leaves them 0. */
@@ -263,9 +273,11 @@ int collml_run_restore(collml_run *run, const char *state) {
     if (status < 0) {
         return collml_run_refuse(run, status);
     }
-    if (version != FORMAT_VERSION || materials < 1 || *rest != '\n' ||
-        !read_state(rest + 1, (size_t)materials, saved)) {
-        status = collml_run_fail(run, COLLML_BAD_STATE, "the saved collml state is damaged");
+    const char *fault = version == FORMAT_VERSION && materials > 0 && *rest == '\n'
+                            ? read_state(rest + 1, (size_t)materials, saved)
+                            : DAMAGED;
+    if (fault) {
+        status = collml_run_fail(run, COLLML_BAD_STATE, "%s", fault);
     } else if (!same_unit(saved->books.G, run->books.G) ||
                !same_unit(saved->books.earth_mass, run->books.earth_mass)) {
         status = collml_run_fail(run, COLLML_BAD_STATE,

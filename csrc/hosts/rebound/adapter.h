@@ -115,6 +115,13 @@ void collml_rebound_idle_search(collml_rebound *adapter);
 
 /* Ends the integration with the run's error. */
 void collml_rebound_stop(collml_rebound *adapter);
+void collml_rebound_stop_unwatched(collml_rebound *adapter);
+
+/* ---- wrap.c ---- */
+
+/* Leaves `is_wrapped` 0 for an integrator that we cannot serve. */
+void collml_rebound_wrap(collml_rebound *adapter);
+void collml_rebound_unwrap(collml_rebound *adapter);
 
 /* ---- step.c ---- */
 
@@ -130,8 +137,9 @@ int collml_rebound_collide(collml_rebound *adapter, size_t first, size_t second)
 /* Matches particles with the run's bodies, and puts each where its particle is. */
 int collml_rebound_match(collml_rebound *adapter, int just_loaded);
 
-/* The body of one particle, which joins the run if it is new. NULL after an error. */
-collml_member *collml_rebound_member(collml_rebound *adapter, size_t index);
+/* The body of one particle, which joins the run if it is new. NULL after an error. A tracer's
+ * joining rewrites the state, so `with_tracers` lets the others join at once. */
+collml_member *collml_rebound_member(collml_rebound *adapter, size_t index, int with_tracers);
 
 int collml_rebound_is_matched(const collml_rebound *adapter);
 int collml_rebound_put_all(collml_rebound *adapter);
@@ -171,7 +179,7 @@ int collml_rebound_save(collml_rebound *adapter, size_t leaving);
 #define NOBODY SIZE_MAX
 
 /* The run's on_change. */
-void collml_rebound_changed(void *adapter, collml_member *member);
+void collml_rebound_changed(void *data, collml_member *member);
 
 /* Gives the retired names back to the simulation, or frees them if it is gone. */
 void collml_rebound_return_names(collml_rebound *adapter, int simulation_lives);

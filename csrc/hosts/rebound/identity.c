@@ -231,7 +231,7 @@ static int adopt_and_store(collml_rebound *adapter, size_t index) {
     return status;
 }
 
-collml_member *collml_rebound_member(collml_rebound *adapter, size_t index) {
+collml_member *collml_rebound_member(collml_rebound *adapter, size_t index, int with_tracers) {
     const particle *particles = particles_of(adapter);
     const size_t known = adapter->slot_count;
     const size_t checked = index < known ? index : known - 1;
@@ -244,7 +244,10 @@ collml_member *collml_rebound_member(collml_rebound *adapter, size_t index) {
         status = is_tracked(&particles[i]) || i == index ? adopt_and_store(adapter, i) : COLLML_OK;
     }
     if (status == COLLML_OK && !adapter->slots[index].member) {
-        status = adopt_and_store(adapter, index);
+        const size_t end = with_tracers ? adapter->slot_count : index + 1;
+        for (size_t i = with_tracers ? 0 : index; status == COLLML_OK && i < end; i++) {
+            status = adapter->slots[i].member ? COLLML_OK : adopt_and_store(adapter, i);
+        }
         status = status < 0 ? status : collml_rebound_save(adapter, NOBODY); /* for the order */
     }
     status = status < 0 ? status : put_particle(adapter, index);

@@ -77,7 +77,7 @@ static void refresh_integrator(collml_rebound *adapter) {
 int collml_rebound_collide(collml_rebound *adapter, size_t first, size_t second) {
     collml_run *run = adapter->run;
     const size_t pair[] = {first, second};
-    if (!collml_rebound_member(adapter, first) || !collml_rebound_member(adapter, second)) {
+    if (!collml_rebound_member(adapter, first, 0) || !collml_rebound_member(adapter, second, 0)) {
         return COLLML_BAD_RUN;
     }
     const int has_test_particles = SIM(adapter, size_t, N_active) <= particle_count(adapter);

@@ -92,7 +92,7 @@ static double step_to(const collml_rebound *adapter, const collml_alarm *alarm, 
 /* IAS15 chooses its own steps, so a shorter one is all that is needed. */
 static int step_adaptively(collml_rebound *adapter) {
     const double wanted = SIM(adapter, double, dt);
-    collml_alarm alarm;
+    collml_alarm alarm = {0};
     const int status = clear_the_way(adapter, wanted, &alarm);
     if (status < 0) {
         return status;
@@ -150,7 +150,7 @@ static void go_back(collml_rebound *adapter, const moment *then) {
 
 /* Goes from alarm to alarm until the rest of the step is clear, and returns that rest. */
 static int approach(collml_rebound *adapter, double end, double *rest) {
-    collml_alarm alarm;
+    collml_alarm alarm = {0};
     int status = clear_the_way(adapter, *rest, &alarm);
     while (status >= 0 && alarm.time < fabs(*rest) && SIM(adapter, int, status) <= 0) {
         const double part = SIM(adapter, double, dt) = step_to(adapter, &alarm, *rest);
@@ -211,7 +211,7 @@ static int step_evenly(collml_rebound *adapter) {
     if (adapter->integrator == MERCURIUS && !STATE(adapter, unsigned, mercurius_safe_mode)) {
         SIM(adapter, unsigned, did_modify_particles) |= SIM(adapter, unsigned, is_synchronized);
     }
-    collml_alarm alarm;
+    collml_alarm alarm = {0};
     const int status = look_ahead(adapter, whole, &alarm);
     if (status >= 0 && (alarm.is_touching || alarm.time < fabs(whole))) {
         return step_in_parts(adapter);

@@ -9,7 +9,7 @@ from collml.rebound import format_1
 from collml.rebound.handler import Handler
 from collml.rebound.layout import check_version
 from collml.rebound.states import MARK, set_first_byte, state_entries
-from collml.run import Run
+from collml.run import Event
 from collml.run.handle import au_in
 from collml.runtime.bodies import Body, Units, units_of
 from collml.runtime.library import Library, builtin
@@ -34,13 +34,17 @@ def _scale(sim: Any, units: str | Units | None) -> tuple[float, float] | None:
 
 
 def _open(
-    sim: Any, library: Library, scale: tuple[float, float], old: format_1.SavedState | None
+    sim: Any,
+    library: Library,
+    scale: tuple[float, float],
+    old: format_1.SavedState | None,
+    events: list[Event],
 ) -> Handler:
     """A handler with the simulation's state. The library cannot read an `old` one, so we do."""
     entries = state_entries(sim) if old else []
     set_first_byte(sim, entries, 0)
     try:
-        handler = Handler(sim, library, *scale)
+        handler = Handler(sim, library, *scale, events)
     except CollmlError:
         set_first_byte(sim, entries, MARK[0])
         raise
@@ -63,7 +67,6 @@ def attach(
     docs/run-layer.md lists the `options`; a reloaded simulation remembers its own.
     """
     check_version()
-    Run("si", **options)  # refuses a bad option before the simulation is touched
     if log:
         open(log, "ab").close()
     old = format_1.read(sim)
@@ -75,16 +78,16 @@ def attach(
             'units are unknown: set sim.units, or pass units="au_g1" (solar masses, au, G = 1) '
             "or another that collml.resolve takes"
         )
-    if earlier := Handler.of(sim):
+    earlier = Handler.of(sim)
+    if earlier:
         earlier._current()
         earlier.detach()
-    handler = _open(sim, library, scale or (0, 0), old)
     try:
-        handler._run.set_options(**options)
-        handler._run.log_to(log)
-        handler._check(handler._lib.collml_rebound_check(handler._handle[0]))
-    except BaseException:
-        handler.detach()
+        handler = _open(sim, library, scale or (0, 0), old, [])
+        handler._configure(options, log or (earlier._log if earlier else None))
+    except CollmlError:
+        if earlier:
+            _open(sim, earlier._library, (0, 0), None, earlier.events)._log_to(earlier._log)
         raise
     return handler
 
@@ -105,7 +108,7 @@ def bodies(sim: Any) -> dict[str, Body]:
         if old:
             for ours, theirs in zip(copy.particles, sim.particles, strict=True):
                 ours.name = theirs.name
-        handler = _open(copy, builtin, (old.options["earth_mass"] if old else 0, 0), old)
+        handler = _open(copy, builtin, (old.options["earth_mass"] if old else 0, 0), old, [])
     try:
         return bodies(copy)
     finally:

@@ -2,6 +2,7 @@
 
 import ctypes
 import operator
+import os
 from collections.abc import Sequence
 from functools import partial
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from collml.errors import CollmlError
 from collml.rebound.layout import layout_fields
 from collml.run import Event, Ledger, Run
-from collml.run.handle import decoded, error_of
+from collml.run.handle import File, decoded, error_of
 from collml.runtime.bodies import Body
 from collml.runtime.library import Library, builtin
 from collml.runtime.native import ffi
@@ -18,17 +19,31 @@ from collml.runtime.native import ffi
 class Handler:
     """collml's hold on one simulation. `events` has the collisions since it was attached."""
 
-    __slots__ = ("_handle", "_kept", "_lib", "_owns_memory", "_run", "events", "sim")
+    __slots__ = (
+        "_handle",
+        "_kept",
+        "_lib",
+        "_library",
+        "_log",
+        "_owns_memory",
+        "_run",
+        "events",
+        "sim",
+    )
 
-    def __init__(self, sim: Any, library: Library, earth_mass: float, au: float) -> None:
+    def __init__(
+        self, sim: Any, library: Library, earth_mass: float, au: float, events: list[Event]
+    ) -> None:
         self.sim = sim
-        self.events: list[Event] = []
+        self.events = events
+        self._library = library
+        self._log: str | None = None
         self._lib = lib = (builtin if library.is_frozen else library).lib
         self._handle = ffi.new("collml_rebound **")
         registry = ffi.new("collml_rebound_registry *")
         free = ffi.callback("void(void *)", partial(lib.collml_rebound_free_integrator, registry))
         listen = ffi.callback("void(void *, const char *)", partial(_record, self.events))
-        self._kept = registry, free, listen, library
+        self._kept = registry, free, listen
         fields = layout_fields() | {"registry": registry, "free_integrator": free}
         layout = ffi.new("collml_rebound_layout *", fields)
         address = ffi.cast("void *", ctypes.addressof(sim))
@@ -60,6 +75,24 @@ class Handler:
         self._lib.collml_rebound_detach(self._handle[0])
         if Handler.of(self.sim) is self:
             self.sim._simulation_needsfree_ = self._owns_memory
+
+    def _log_to(self, log: File | None) -> None:
+        self._log = os.path.abspath(log) if log else None
+        self._run.log_to(self._log)
+
+    def _configure(self, options: dict[str, Any], log: File | None) -> None:
+        """If the simulation cannot run so, its options go back and we leave it."""
+        before = {"fingerprint": self._run.option("fingerprint")}
+        try:
+            for name, value in options.items():
+                before = {name: self._run.option(name)} | before
+                self._run.set_options(**{name: value})
+            self._check(self._lib.collml_rebound_check(self._handle[0]))
+        except CollmlError:
+            self._run.set_options(**before)
+            self.detach()
+            raise
+        self._log_to(log)
 
     def _check(self, status: int) -> None:
         if status < 0:

@@ -49,8 +49,8 @@ class Event(NamedTuple):
         for side in ("before", "after"):
             record[side] = {body.pop("name"): _body(body) for body in record[side]}
         # JSON does not tell 0.0 from 0.
-        kinds = cls.__annotations__
-        return cls(*(float(record[k]) if kinds[k] is float else record[k] for k in cls._fields))
+        record |= {k: float(record[k]) for k, kind in cls.__annotations__.items() if kind is float}
+        return cls(*(record[name] for name in cls._fields))
 
 
 def _body(fields: dict[str, Any]) -> Body:

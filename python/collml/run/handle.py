@@ -48,7 +48,11 @@ def _encoded(text: str | File) -> bytes:
     return encoded
 
 
-def _option_text(value: object) -> bytes:
+def _option_text(name: str, value: object) -> bytes:
+    if hasattr(value, "unit"):
+        from collml.runtime.arguments import as_floats
+
+        value = as_floats(name, value, "earthMass" if name.endswith("_mass") else "")
     if isinstance(value, bool):
         return b"yes" if value else b"no"
     return _encoded(str(value))
@@ -106,12 +110,12 @@ class Run:
 
     def set_options(self, **options: object) -> None:
         for name, value in options.items():
-            self._call("set_option", _encoded(name), _option_text(value))
+            self._call("set_option", _encoded(name), _option_text(name, value))
 
     def option(self, name: str) -> str:
         """An option's value, as text."""
         if not (value := self._lib.collml_run_option(self._handle, _encoded(name))):
-            raise InputError(f"there is no option {name!r}")
+            raise error_of(lib.COLLML_BAD_OPTION, self._lib.collml_run_error(self._handle))
         return decoded(value)
 
     def log_to(self, path: File | None) -> None:
