@@ -21,7 +21,7 @@ int collml_run_create(const char *host, double G, double earth_mass, double au, 
     }
     if (!within(G, SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE) ||
         !within(earth_mass, SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE) ||
-        !within(au, 0, LARGEST_MAGNITUDE)) {
+        !within(au, 0, LARGEST_MAGNITUDE) || (au > 0 && au < SMALLEST_MAGNITUDE)) {
         return COLLML_BAD_UNITS;
     }
     collml_run *made = calloc(1, sizeof *made);

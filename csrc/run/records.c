@@ -1,6 +1,8 @@
 /* The log's records, each one line of JSON. */
 #include "run/log.h"
 
+#include <fenv.h>
+
 #define LOG_FORMAT_VERSION 2
 
 static void key(collml_text *out, const char *name) {
@@ -75,14 +77,17 @@ static void orbit(collml_run *run, const double *body, const collml_member *cent
         raw(out, "orbit", "null");
         return;
     }
+    fenv_t hosts; /* which may trap the overflow of an absurd orbit */
+    feholdexcept(&hosts);
     const double gm = run->books.G * (star[COLLML_BODY_MASS] + body[COLLML_BODY_MASS]);
     const double binding = 2 / length(pos) - squared(vel) / gm;
     const vec3 pole = cross(pos, vel);
     raw(out, "orbit", "{");
-    number(out, "a", binding != 0 ? 1 / binding : INFINITY);
+    number(out, "a", 1 / binding);
     number(out, "e", length(minus(scaled(1 / gm, cross(vel, pole)), unit(pos))));
     number(out, "inc_deg", atan2(hypot(pole.x, pole.y), pole.z) * (180 / COLLML_PI));
     collml_text_put(out, "}");
+    fesetenv(&hosts);
 }
 
 void collml_record_heading(collml_run *run, double time) {

@@ -103,7 +103,7 @@ void collml_member_take_name(collml_run *run, collml_member *member, char *name)
 collml_member *collml_central_member(const collml_run *run);
 
 static inline int is_giant(const collml_run *run, double mass) {
-    return mass > run->options.value[COLLML_OPTION_GIANT_MASS] * run->books.earth_mass;
+    return mass / run->books.earth_mass > run->options.value[COLLML_OPTION_GIANT_MASS];
 }
 
 /* Neither massless nor a giant, so that the model decides its collisions. */

@@ -40,11 +40,11 @@ int collml_check_choices(collml_run *run) {
 
 /* At the true radius. */
 static double density_of(const collml_run *run, const collml_member *member) {
-    const double radius = member->body[COLLML_BODY_RADIUS] / run->books.au * COLLML_AU_M /
+    const double radius = clamp(member->body[COLLML_BODY_RADIUS] / run->books.au * COLLML_AU_M,
+                                SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE) /
                           option_or(&run->options, COLLML_OPTION_INFLATION, 1);
     const double mass = member->body[COLLML_BODY_MASS] / run->books.earth_mass;
-    return mass * COLLML_EARTH_MASS_KG /
-           larger(4 * COLLML_PI / 3 * radius * radius * radius, SMALLEST_MAGNITUDE);
+    return mass * COLLML_EARTH_MASS_KG / (4 * COLLML_PI / 3 * radius * radius * radius);
 }
 
 /* Most new bodies must look right. Users may know better than we do about a few. */
@@ -108,7 +108,8 @@ static void fix_defaults(collml_run *run) {
 
 double collml_debris_floor(const collml_run *run) {
     return run->options.given[COLLML_OPTION_MIN_FRAGMENT_MASS]
-               ? run->options.value[COLLML_OPTION_MIN_FRAGMENT_MASS] * run->books.earth_mass
+               ? smaller(run->options.value[COLLML_OPTION_MIN_FRAGMENT_MASS], LARGEST_MAGNITUDE) *
+                     run->books.earth_mass
                : run->books.floor;
 }
 

@@ -211,8 +211,8 @@ static void read_member(reader *in, collml_run *run, size_t materials) {
     read_words(in, saved.body, COLLML_BODY_POS);
     read_words(in, &saved.body[COLLML_BODY_CORE], 3 + materials);
     const char *name = read_token(in, run, 1);
-    in->damaged |= in->damaged || !within(flags, 0, 2 << COLLML_MATERIALS) ||
-                   collml_member_find(run, name) || collml_check_composition(run, name, saved.body);
+    in->damaged |=
+        in->damaged || !within(flags, 0, 2 << COLLML_MATERIALS) || collml_member_find(run, name);
     collml_member *member = in->damaged ? NULL : collml_member_add(run, name);
     in->damaged |= !member;
     if (member) {

@@ -2,6 +2,7 @@
 
 #include "api/checks.h"
 
+#include <fenv.h>
 #include <float.h>
 #include <locale.h>
 #include <stdio.h>
@@ -32,6 +33,15 @@ void collml_text_put(collml_text *text, const char *string) {
     collml_text_add(text, string, strlen(string));
 }
 
+/* A host may trap the overflow that strtod signals. */
+static double read_quietly(const char *digits, char **end) {
+    fenv_t hosts;
+    feholdexcept(&hosts);
+    const double value = strtod(digits, end);
+    fesetenv(&hosts);
+    return value;
+}
+
 void collml_text_number(collml_text *text, double value) {
     if (!within(value, -DBL_MAX, DBL_MAX)) {
         collml_text_put(text, "null");
@@ -39,7 +49,7 @@ void collml_text_number(collml_text *text, double value) {
     }
     char digits[40];
     snprintf(digits, sizeof digits, "%.15g", value);
-    if (strtod(digits, NULL) != value) {
+    if (read_quietly(digits, NULL) != value) {
         snprintf(digits, sizeof digits, "%.17g", value);
     }
     char *comma = strchr(digits, ',');
@@ -94,7 +104,7 @@ int collml_parse_number(const char *string, double *value) {
         *exponent = 'e';
     }
     char *end = NULL;
-    *value = strtod(digits, &end);
+    *value = read_quietly(digits, &end);
     return *end == '\0';
 }
 
