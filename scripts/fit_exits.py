@@ -268,7 +268,7 @@ def debris_scores(runs: pd.DataFrame, laws: Any, *, own_masses: bool) -> pd.Data
             "out_of_plane": share @ velocity[:, 2] ** 2 / (share @ speed**2),
             "piece1": share.max(),
         }
-    return pd.DataFrame(rows).T.join(runs, rsuffix="_sph")
+    return pd.DataFrame(rows).T.join(runs.add_suffix("_sph")).join(runs.angle_deg)
 
 
 def report_debris(scores: pd.DataFrame) -> None:

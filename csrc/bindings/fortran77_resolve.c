@@ -41,3 +41,45 @@ COLLML_API void collml_fragment_(const double *settings, const double *hit, cons
     memcpy(&result, hit, HIT_REALS * sizeof(double));
     *ierr = collml_fragment(&chosen, &result, *max_count, fragments, count);
 }
+
+COLLML_API void collml_settings_general_(const int *units, const int *setting_count,
+                                         double *settings, int *ierr) {
+    *ierr = collml_settings_general(*units, *setting_count, settings);
+}
+
+COLLML_API void collml_resolve_general_(const int *setting_count, const double *settings,
+                                        const int *fields, const double *a, const double *b,
+                                        const double *draw, double *bodies, const int *result_count,
+                                        double *results, int *ierr) {
+    *ierr = collml_resolve_general(*setting_count, settings, *fields, a, b, *draw, bodies,
+                                   *result_count, results);
+}
+
+COLLML_API void collml_resolve_batch_(const int *setting_count, const double *settings,
+                                      const int *count, const int *fields, const double *a,
+                                      const double *b, const double *draws, double *bodies,
+                                      const int *result_count, double *results, int *ierr) {
+    *ierr = *count < 0 ? COLLML_BAD_SIZE
+                       : collml_resolve_batch(*setting_count, settings, (size_t)*count, *fields, a,
+                                              b, draws, bodies, *result_count, results);
+}
+
+COLLML_API void collml_fragment_general_(const int *setting_count, const double *settings,
+                                         const int *fields, const double *bodies,
+                                         const int *result_count, const double *results,
+                                         const int *max_count, double *fragments, int *count,
+                                         int *ierr) {
+    *ierr = collml_fragment_general(*setting_count, settings, *fields, bodies, *result_count,
+                                    results, *max_count, fragments, count);
+}
+
+COLLML_API void collml_radius_(const double *mass, const double *core, const double *water,
+                               double *radius, int *ierr) {
+    *ierr = collml_radius(*mass, *core, *water, radius);
+}
+
+COLLML_API void collml_radius_batch_(const int *count, const double *mass, const double *core,
+                                     const double *water, double *radius, int *ierr) {
+    *ierr = *count < 0 ? COLLML_BAD_SIZE
+                       : collml_radius_batch((size_t)*count, mass, core, water, radius);
+}

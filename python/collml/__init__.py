@@ -11,6 +11,7 @@ from collml.runtime.outcome import Outcome, Regime, Status
 predict = builtin.predict
 resolve = builtin.resolve
 fragment = builtin.fragment
+radius = builtin.radius
 fingerprint = builtin.fingerprint
 MODELS = builtin.models
 __version__ = builtin.version
@@ -31,6 +32,7 @@ __all__ = [
     "fragment",
     "load",
     "predict",
+    "radius",
     "resolve",
 ]
 

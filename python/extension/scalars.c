@@ -7,9 +7,13 @@
 #include <Python.h>
 
 #include <collml.h>
+#include <string.h>
 
 typedef int predict_function(int model, int given, const int *inputs, const double *values,
                              int wanted, const int *outputs, double *results);
+typedef int resolve_function(int setting_count, const double *settings, int fields, const double *a,
+                             const double *b, double draw, double *bodies, int result_count,
+                             double *results);
 
 enum {
     POSITIONAL = COLLML_IN_CORE_IMPACTOR + 1, /* inputs that Library.predict names */
@@ -114,10 +118,121 @@ static PyObject *predict(PyObject *module, PyObject *const *arguments, Py_ssize_
                         results, status);
 }
 
+static int is_vector(int field) {
+    return field == COLLML_BODY_POS || field == COLLML_BODY_VEL || field == COLLML_BODY_SPIN;
+}
+
+/* A subclass might carry a unit. */
+static int is_plain_sequence(PyObject *object) {
+    if (PyTuple_CheckExact(object) || PyList_CheckExact(object)) {
+        return 1;
+    }
+    PyObject *name = PyType_GetName(Py_TYPE(object));
+    const int plain = name && PyUnicode_CompareWithASCIIString(name, "ndarray") == 0;
+    Py_XDECREF(name);
+    return plain;
+}
+
+static int read_vector(PyObject *object, double *vector) {
+    int read = is_plain_sequence(object) && PySequence_Size(object) == 3;
+    for (int k = 0; read && k < 3; k++) {
+        PyObject *item = PySequence_GetItem(object, k);
+        read = item && read_number(item, &vector[k]);
+        Py_XDECREF(item);
+    }
+    return read;
+}
+
+/* May leave an exception set when it fails. */
+static int read_body(PyObject *body, double *fields) {
+    Py_ssize_t index = 0;
+    for (int field = 0; field < COLLML_BODY_FIELDS; field += is_vector(field) ? 3 : 1) {
+        PyObject *item = PyTuple_GetItem(body, index++);
+        if (!item || !(is_vector(field) ? read_vector : read_number)(item, &fields[field])) {
+            return 0;
+        }
+    }
+    return index == PyTuple_Size(body);
+}
+
+static PyObject *make_vector(const double *vector) {
+    PyObject *items = PyTuple_New(3);
+    for (int k = 0; items && k < 3; k++) {
+        if (!put(items, k, PyFloat_FromDouble(vector[k]))) {
+            Py_CLEAR(items);
+        }
+    }
+    return items;
+}
+
+static PyObject *make_body(PyObject *type, const double *fields) {
+    PyObject *items = PyTuple_New(COLLML_BODY_FIELDS - 3 * 2);
+    Py_ssize_t index = 0;
+    for (int field = 0; items && field < COLLML_BODY_FIELDS; field += is_vector(field) ? 3 : 1) {
+        if (!put(items, index++,
+                 is_vector(field) ? make_vector(&fields[field])
+                                  : PyFloat_FromDouble(fields[field]))) {
+            Py_CLEAR(items);
+        }
+    }
+    return items ? as_subclass(type, items) : NULL;
+}
+
+static PyObject *bodies(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
+    (void)module;
+    char *bytes;
+    Py_ssize_t size;
+    if (count != 4 || PyBytes_AsStringAndSize(arguments[1], &bytes, &size) < 0) {
+        return PyErr_Format(PyExc_TypeError, "bodies takes a type, bytes, a start and a count");
+    }
+    const Py_ssize_t start = PyLong_AsSsize_t(arguments[2]);
+    const Py_ssize_t wanted = PyLong_AsSsize_t(arguments[3]);
+    const Py_ssize_t numbers = size / (Py_ssize_t)sizeof(double);
+    if (start < 0 || wanted < 0 || wanted > (numbers - start) / COLLML_BODY_FIELDS) {
+        return PyErr_Format(PyExc_IndexError, "the bytes do not hold these bodies");
+    }
+    PyObject *made = PyTuple_New(wanted);
+    for (Py_ssize_t i = 0; made && i < wanted; i++) {
+        double fields[COLLML_BODY_FIELDS];
+        memcpy(fields, bytes + (start + i * COLLML_BODY_FIELDS) * sizeof(double), sizeof fields);
+        if (!put(made, i, make_body(arguments[0], fields))) {
+            Py_CLEAR(made);
+        }
+    }
+    return made;
+}
+
+static PyObject *resolve(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
+    (void)module;
+    double settings[COLLML_SETTING_FIELDS];
+    if (count != 5 || PyBytes_Size(arguments[1]) != sizeof settings) {
+        return PyErr_Format(PyExc_TypeError, "resolve takes an address, settings, a, b and a draw");
+    }
+    memcpy(settings, PyBytes_AsString(arguments[1]), sizeof settings);
+    double a[COLLML_BODY_FIELDS];
+    double b[COLLML_BODY_FIELDS];
+    double draw;
+    if (!read_body(arguments[2], a) || !read_body(arguments[3], b) ||
+        !read_number(arguments[4], &draw)) {
+        PyErr_Clear();
+        Py_RETURN_NONE;
+    }
+    double out[COLLML_RESULT_FIELDS + (COLLML_PARTS + COLLML_MAX_FRAGMENTS) * COLLML_BODY_FIELDS];
+    resolve_function *function = (resolve_function *)(uintptr_t)PyLong_AsVoidPtr(arguments[0]);
+    if (function(COLLML_SETTING_FIELDS, settings, COLLML_BODY_FIELDS, a, b, draw,
+                 &out[COLLML_RESULT_FIELDS], COLLML_RESULT_FIELDS, out) < 0) {
+        Py_RETURN_NONE;
+    }
+    const Py_ssize_t made = COLLML_PARTS + (Py_ssize_t)out[COLLML_RESULT_FRAGMENTS];
+    return PyBytes_FromStringAndSize(
+        (char *)out, (COLLML_RESULT_FIELDS + made * COLLML_BODY_FIELDS) * (Py_ssize_t)sizeof *out);
+}
+
 #define FAST_METHOD(function)                                                                      \
     { #function, (PyCFunction)(void (*)(void))(function), METH_FASTCALL, NULL }
 
-static PyMethodDef methods[] = {FAST_METHOD(predict), {NULL, NULL, 0, NULL}};
+static PyMethodDef methods[] = {
+    FAST_METHOD(predict), FAST_METHOD(resolve), FAST_METHOD(bodies), {NULL, NULL, 0, NULL}};
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "collml.runtime._scalars",
                                  .m_methods = methods};

@@ -1,12 +1,11 @@
 """What `resolve` takes and returns."""
 
 import struct
-from collections.abc import Sequence
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 from collml.errors import InputError
-from collml.runtime.native import buffer, ffi, lib, new_tuple
+from collml.runtime import _scalars
+from collml.runtime.native import ffi, lib
 from collml.runtime.outcome import DEFAULT_CORE
 
 PRESETS = {
@@ -14,9 +13,10 @@ PRESETS = {
     for name in ("si", "cgs", "au_day", "au_year", "au_g1")
 }
 
-_SIZE = ffi.sizeof("collml_body")
-_BODY = struct.Struct(f"{_SIZE // 8}d")
-_pack, _unpack = _BODY.pack, _BODY.iter_unpack
+FIELDS: int = lib.COLLML_BODY_FIELDS
+RESULTS: int = lib.COLLML_RESULT_FIELDS
+VECTORS = ("pos", "vel", "spin", "debris_axis", "unheld")
+INTEGERS = ("count", "target", "regime", "status")
 
 
 class Units(NamedTuple):
@@ -31,90 +31,114 @@ def units_of(units: str | Units) -> Units:
         return units
     settings = ffi.new("collml_settings *")
     if lib.collml_settings_init(PRESETS.get(str(units).lower(), -1), settings) < 0:
-        raise InputError(f"units must be a Units or one of {', '.join(PRESETS)}; got {units!r}")
+        raise InputError.of("units", f"must be a Units or one of {', '.join(PRESETS)}", repr(units))
     return Units(settings.G, settings.earth_mass)
 
 
 class Body(NamedTuple):
-    """`core` is the iron mass fraction and `spin` an angular momentum."""
+    """One body, or many if its fields are arrays, whose vectors then lie along the last axis.
 
-    mass: float
-    radius: float
-    pos: Sequence[float]
-    vel: Sequence[float]
-    core: float = DEFAULT_CORE
-    spin: Sequence[float] = (0.0, 0.0, 0.0)
+    `core` and `water` are the mass fractions of iron and water, and `spin` is an angular momentum.
+    """
 
-
-def packed(body: Body) -> bytes:
-    """The bytes of a `collml_body`."""
-    try:
-        mass, radius, (x, y, z), (vx, vy, vz), core, (sx, sy, sz) = body
-        return _pack(mass, radius, x, y, z, vx, vy, vz, core, sx, sy, sz)
-    except (TypeError, ValueError, struct.error):
-        raise InputError(
-            f"a Body needs a number for mass, radius and core, and three for pos, vel and spin; "
-            f"got {body!r}"
-        ) from None
+    mass: Any
+    radius: Any
+    pos: Any
+    vel: Any
+    core: Any = DEFAULT_CORE
+    spin: Any = (0.0, 0.0, 0.0)
+    water: Any = 0.0
 
 
-def bodies_of(pointer: Any, count: int) -> tuple[Body, ...]:
-    """The `collml_body` values that start at `pointer`."""
-    bodies: tuple[Body, ...] = ()
-    for m, r, x, y, z, vx, vy, vz, core, sx, sy, sz in _unpack(buffer(pointer, count * _SIZE)):
-        bodies += (new_tuple(Body, (m, r, (x, y, z), (vx, vy, vz), core, (sx, sy, sz))),)
-    return bodies
+def place_of(kind: str, name: str) -> int | slice:
+    """Where a field of a "body" or a "result" lies in its array."""
+    start: int = getattr(lib, f"COLLML_{kind}_{name}".upper())
+    return slice(start, start + 3) if name in VECTORS else start
+
+
+def _result(name: str) -> Any:
+    place = place_of("result", name)
+
+    def read(hit: "Hit") -> Any:
+        return hit._result(name, place)
+
+    return property(read)
+
+
+_unpack_count = struct.Struct(f"{8 * lib.COLLML_RESULT_COUNT}xd").unpack_from
 
 
 class Hit:
-    """`collml_hit` of collml.h, read-only. Fields become Python objects when they are read."""
+    """What a collision leaves, read-only; docs/resolving.md describes each field.
 
-    __slots__ = ("_settings", "_struct")
+    Fields become Python objects when they are read.
+    """
 
-    v_ratio: float
-    angle_deg: float
-    xi: float
-    xi_sigma: float
-    p_runner: float
-    orbital_energy: float
-    energy_loss: float
-    target: int
-    regime: int
-    status: int
+    __slots__ = ("_doubles", "_settings")
 
-    def __init__(self, struct: Any, settings: Any) -> None:
-        self._struct = struct
+    debris_axis = _result("debris_axis")
+    v_ratio = _result("v_ratio")
+    angle_deg = _result("angle_deg")
+    speed = _result("speed")
+    xi = _result("xi")
+    xi_sigma = _result("xi_sigma")
+    p_runner = _result("p_runner")
+    m_largest = _result("m_largest")
+    m_second = _result("m_second")
+    m_debris = _result("m_debris")
+    orbital_energy = _result("orbital_energy")
+    energy_loss = _result("energy_loss")
+    unheld = _result("unheld")
+    count = _result("count")
+    target = _result("target")
+    regime = _result("regime")
+    status = _result("status")
+
+    def __init__(self, doubles: Any, settings: bytes) -> None:
+        """`doubles` holds the results of `collml_resolve_general`, and then its bodies."""
+        self._doubles = doubles
         self._settings = settings
+
+    def _result(self, name: str, place: int | slice) -> Any:
+        value: Any = memoryview(self._doubles).cast("d")[place]
+        return tuple(value) if name in VECTORS else int(value) if name in INTEGERS else value
+
+    def _bodies(self, first: int, count: int | None) -> tuple[Body, ...]:
+        start = RESULTS + first * FIELDS
+        count = (len(self._doubles) // 8 - start) // FIELDS if count is None else count
+        return _scalars.bodies(Body, self._doubles, start, count)
 
     @property
     def remnants(self) -> tuple[Body, ...]:
         """Zero to two bodies, largest first; after a miss, the two that came in."""
-        return bodies_of(self._struct, self._struct.count)  # they are its first field
+        doubles = self._doubles
+        return _scalars.bodies(Body, doubles, RESULTS, int(_unpack_count(doubles)[0]))
 
     @property
     def debris(self) -> Body:
-        """The rest of the mass, iron, momentum and angular momentum."""
-        return bodies_of(ffi.addressof(self._struct.debris), 1)[0]
+        """The rest of the mass, materials, momentum and angular momentum, but for the dust."""
+        return self._bodies(lib.COLLML_PART_DEBRIS, 1)[0]
+
+    @property
+    def dust(self) -> Body:
+        """The share of the debris that the setting `dust` took out."""
+        return self._bodies(lib.COLLML_PART_DUST, 1)[0]
+
+    @property
+    def fragments(self) -> tuple[Body, ...]:
+        """The debris in pieces, heaviest first, if `resolve` was given `max_fragments`."""
+        return self._bodies(lib.COLLML_PARTS, None)
 
     def _asdict(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in ("remnants", "debris", *Hit.__annotations__)}
+        names = (name for name, value in vars(Hit).items() if isinstance(value, property))
+        return {name: getattr(self, name) for name in names}
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Hit) and self._asdict() == other._asdict()
+        return type(other) is Hit and self._asdict() == other._asdict()
 
     def __repr__(self) -> str:
-        return f"Hit({', '.join(f'{name}={value!r}' for name, value in self._asdict().items())})"
+        fields = ", ".join(f"{name}={value!r}" for name, value in self._asdict().items())
+        return f"{type(self).__name__}({fields})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _restore_hit, (bytes(ffi.buffer(self._struct)), bytes(ffi.buffer(self._settings)))
-
-
-def _restore_hit(hit: bytes, settings: bytes) -> Hit:
-    restored = Hit(ffi.new("collml_hit *"), ffi.new("collml_settings *"))
-    ffi.buffer(restored._struct)[:] = hit
-    ffi.buffer(restored._settings)[:] = settings
-    return restored
-
-
-for _name in Hit.__annotations__:
-    setattr(Hit, _name, property(attrgetter(f"_struct.{_name}")))
+        return type(self), (self._doubles, self._settings)

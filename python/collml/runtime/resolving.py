@@ -1,13 +1,36 @@
 """Resolving collisions between bodies."""
 
+from __future__ import annotations
+
+from array import array
 from functools import lru_cache
+from math import inf
 from typing import Any
 
-from collml.runtime.bodies import Body, Hit, Units, bodies_of, packed, units_of
+from collml.errors import InputError
+from collml.runtime import _scalars, native
+from collml.runtime.bodies import FIELDS, RESULTS, Body, Hit, Units, units_of
 from collml.runtime.models import Models
-from collml.runtime.native import ffi, new
+from collml.runtime.native import ffi
+from collml.runtime.outcome import DEFAULT_CORE
 
-_HIT_POINTER = ffi.typeof("collml_hit *")
+# The keywords of `resolve` that are settings, in order.
+OPTIONS = (
+    "inflation",
+    "radius_exponent",
+    "min_mass",
+    "confirmed",
+    "min_runner",
+    "dust",
+    "max_fragments",
+    "max_bodies",
+    "scatter",
+)
+
+
+def setting(settings: bytes, name: str) -> float:
+    value: float = array("d", settings)[getattr(native.lib, f"COLLML_SETTING_{name.upper()}")]
+    return value
 
 
 class Resolver(Models):
@@ -15,18 +38,32 @@ class Resolver(Models):
 
     def __init__(self, lib: Any) -> None:
         super().__init__(lib)
-        # Untyped pointers let packed bytes stand for the structs, which is twice as fast.
-        self._resolve = ffi.cast("int(*)(void*, void*, void*, double, void*)", lib.collml_resolve)
+        self._resolve = 0 if self.is_frozen else native.address_of(lib.collml_resolve_general)
         self._settings = lru_cache(maxsize=64)(self._new_settings)
 
-    def _new_settings(self, units: str | Units, model: str, *options: float) -> Any:
-        settings = ffi.new("collml_settings *")
-        settings.G, settings.earth_mass = units_of(units)
-        settings.model = self.model_id(model)
-        settings.inflation, settings.radius_exponent, settings.min_mass, settings.confirmed = (
-            options
-        )
-        return settings
+    def _new_settings(self, units: str | Units, model: str, *options: Any, **own: Any) -> bytes:
+        """The doubles of `enum collml_setting_field`."""
+        lib = native.lib
+        settings = ffi.new("double[]", lib.COLLML_SETTING_FIELDS)
+        lib.collml_settings_general(lib.COLLML_UNITS_SI, len(settings), settings)
+        own_inputs = self.own_inputs(model)
+        for name in own.keys() ^ own_inputs:
+            rule = "is not a keyword of resolve" if name in own else "must be given for this model"
+            raise InputError(f"{name} {rule}", argument=name)
+        given = dict(zip(OPTIONS, options, strict=True)) | units_of(units)._asdict()
+        given["model"] = self.model_id(model)
+        if given["radius_exponent"] is None:
+            given["radius_exponent"] = 0
+        for name, value in (given | own).items():
+            if not isinstance(value, int | float) or abs(value) > 1e300:
+                from collml.runtime.resolving_arrays import as_number
+
+                value = as_number(name, value, units)
+            if name in own:
+                settings[lib.COLLML_SETTING_OWN + own_inputs.index(name)] = value
+            else:
+                settings[getattr(lib, f"COLLML_SETTING_{name.upper()}")] = value
+        return bytes(ffi.buffer(settings))
 
     def resolve(
         self,
@@ -35,31 +72,71 @@ class Resolver(Models):
         units: str | Units,
         model: str = "default",
         *,
-        draw: float = 0.5,
+        draw: Any = 0.5,
         inflation: float = 1.0,
-        radius_exponent: float = 1 / 3,
+        radius_exponent: float | None = 1 / 3,
         min_mass: float = 0.0,
         confirmed: bool = False,
+        min_runner: float = 0.0,
+        dust: float = 0.0,
+        max_fragments: int = 0,
+        max_bodies: float = inf,
+        scatter: bool = True,
+        **own: float,
     ) -> Hit:
-        """What the collision of two bodies leaves; see `collml_resolve` in collml.h.
+        """What the collision of two bodies leaves; docs/resolving.md describes the keywords.
 
         `units` is "si", "cgs", "au_day", "au_year", "au_g1" (all three in solar masses) or a
-        `Units`. A uniform random `draw` samples the outcome; 0.5 takes the likelier one.
+        `Units`. A uniform random `draw` samples the outcome; 0.5 takes the likelier one. Bodies of
+        arrays, and an array of draws, broadcast and give a hit of arrays.
         """
-        settings = self._settings(units, model, inflation, radius_exponent, min_mass, confirmed)
-        hit = new(_HIT_POINTER)
-        status = self._resolve(settings, packed(a), packed(b), draw, hit)
-        if status < 0:
-            raise self._error(status)
-        return Hit(hit, settings)
+        # fmt: off
+        try:
+            settings = self._settings(
+                units, model, inflation, radius_exponent, min_mass, confirmed,
+                min_runner, dust, max_fragments, max_bodies, scatter, **own,
+            )
+        except TypeError:  # a Quantity, for one, cannot be cached
+            settings = self._new_settings(
+                units, model, inflation, radius_exponent, min_mass, confirmed,
+                min_runner, dust, max_fragments, max_bodies, scatter, **own,
+            )
+        # fmt: on
+        if self._resolve and (doubles := _scalars.resolve(self._resolve, settings, a, b, draw)):
+            return Hit(doubles, settings)
+        from collml.runtime.resolving_arrays import resolve_arrays
+
+        return resolve_arrays(self, settings, a, b, draw, units)
 
     def fragment(self, hit: Hit, max_count: int = 10) -> tuple[Body, ...]:
-        """The debris as equal fragments, none lighter than the `min_mass` given to `resolve`."""
-        room = self.lib.COLLML_MAX_FRAGMENTS
-        fragments, count = ffi.new("collml_body[]", room), ffi.new("int *")
-        status = self.lib.collml_fragment(
-            hit._settings, hit._struct, max(0, min(max_count, room)), fragments, count
+        """The debris as fragments, heaviest first, none lighter than `resolve`'s `min_mass`."""
+        if type(hit) is not Hit or setting(hit._settings, "max_fragments"):
+            raise InputError(
+                "hit must be one collision, resolved without max_fragments; with that keyword, "
+                "which arrays need, read hit.fragments",
+                argument="hit",
+            )
+        lib = native.lib  # splitting asks no model
+        room = max(0, min(max_count, lib.COLLML_MAX_FRAGMENTS))
+        fragments, count = ffi.new("double[]", max(room, 1) * FIELDS), ffi.new("int *")
+        settings, doubles = (ffi.from_buffer("double[]", x) for x in (hit._settings, hit._doubles))
+        parts, results = (FIELDS, doubles + RESULTS), (RESULTS, doubles)
+        status = lib.collml_fragment_general(
+            len(settings), settings, *parts, *results, room, fragments, count
         )
         if status < 0:
             raise self._error(status)
-        return bodies_of(fragments, count[0])
+        return _scalars.bodies(Body, bytes(ffi.buffer(fragments)), 0, count[0])
+
+    @staticmethod
+    def radius(
+        mass: Any, core: Any = DEFAULT_CORE, water: Any = 0.0, units: str | None = None
+    ) -> Any:
+        """The radius of a solid body with these mass fractions of iron and water. Arrays broadcast.
+
+        Mass and radius are in Earth units, or in the preset `units` of `resolve`. The relation is
+        fitted up to 20 Earth masses.
+        """
+        from collml.runtime.resolving_arrays import radii
+
+        return radii(mass, core, water, units)
