@@ -66,7 +66,9 @@ def _flags(arguments: argparse.Namespace, library: Library) -> dict[str, float]:
 
 
 def _predict_one(file: BinaryIO, library: Library, model: str, flags: dict[str, float]) -> None:
-    if missing := [_flag(name) for name in REQUIRED if name not in flags]:
+    missing = [_flag(name) for name in REQUIRED if name not in flags]
+    missing += [f"--input {name}=X" for name in library.own_inputs(model) if name not in flags]
+    if missing:
         raise collml.CollmlError(f"give a table (- for standard input), or {', '.join(missing)}")
     if HEAVIEST < flags["m_target"] <= INPUTS["m_target"].high:
         raise collml.CollmlError(f"--m-target is in Earth masses; got {flags['m_target']:g}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple, Self, TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import polars as pl
 
@@ -33,14 +33,6 @@ class Block:
     labels: Sequence[object]  # line numbers, or a DataFrame's index
     cells: list[pl.Series]  # text or numbers, one series a column
     comma_is_decimal: bool = False
-
-    @classmethod
-    def of_rows(
-        cls, origin: str, rows: dict[int, list[str]], width: int, comma_is_decimal: bool
-    ) -> Self:
-        columns = zip(*rows.values(), strict=True) if rows else [()] * width
-        series = [pl.Series(column, dtype=pl.String) for column in columns]
-        return cls(origin, list(rows), series, comma_is_decimal)
 
     def row(self, row: int) -> list[str]:
         return ["" if (cell := cells[row]) is None else str(cell).strip() for cells in self.cells]

@@ -113,7 +113,7 @@ def clean(
         first = f"; the first: {reasons[~kept].iloc[0]}" if len(table) else ""
         raise TableError(f"{name}: only {kept.sum()} of {len(table)} rows are usable{first}")
     notes = ("dropped: " + reasons).mask(kept, "")
-    notes = notes.mask(kept & (table.xi > 1 + 1e-9), table.xi.map("clipped: xi {:.4g} to 1".format))
+    notes = notes.mask(kept & (table.xi > 1 + 1e-6), table.xi.map("clipped: xi {:.7g} to 1".format))
     lines = [f"{chunk.block.origin} {labels[row]}: {note}" for row, note in notes.items() if note]
     asked = _units_of(own_inputs)
     units = {own: asked[own] or column.unit for own, column in chunk.own_columns.items()}

@@ -20,6 +20,7 @@ MAX_LINE = 100_000
 BLOCK_CHARACTERS = 1 << 20
 # A spreadsheet's #N/A or #DIV/0! is a bad cell, not a comment.
 COMMENT = re.compile(r"\s*(?!#N/A\b|#[A-Z/0]+[!?]|#{3,}[,;\t])[#!]")
+NUMBER = re.compile(r"[-+.,\d\seEdD]*")
 
 
 class NoHeaderError(TableError):
@@ -73,6 +74,8 @@ def _find_header(lines: Lines, name: str, test: HeaderTest) -> list[tuple[str, l
         for separator, cells in _readings(line):
             if len(cells) > MAX_COLUMNS:
                 problem = f"{lines.origin} {lines.count}: over {MAX_COLUMNS:,} columns, the limit"
+            elif all(map(NUMBER.fullmatch, cells)):
+                continue
             elif not (missing := test(cells)):
                 found.append((separator, cells))
             elif len(missing) < fewest:
@@ -102,11 +105,17 @@ class Rows:
 
     def _block(self, text: str) -> Block:
         numbers = range(self.lines.count + 1 - text.count("\n"), self.lines.count + 1)
-        comma_is_decimal = self.separator == ";"
-        if (cells := self._columns(text, len(numbers))) is not None:
-            return Block(self.lines.origin, numbers, cells, comma_is_decimal)
-        rows = self._rows(text, numbers)
-        return Block.of_rows(self.lines.origin, rows, len(self.names), comma_is_decimal)
+        labels: Sequence[int] = numbers
+        cells = self._columns(text, len(numbers))
+        if cells is None and '"' not in text:  # without quotes, no row spans lines
+            numbered = zip(numbers, io.StringIO(text), strict=True)
+            kept = {n: line for n, line in numbered if line.strip() and not self._skips(line, n)}
+            labels, cells = list(kept), self._columns("".join(kept.values()), len(kept))
+        if cells is None:
+            rows = self._rows(text, numbers)
+            columns = zip(*rows.values(), strict=True) if rows else [()] * len(self.names)
+            labels, cells = list(rows), [pl.Series(column, dtype=pl.String) for column in columns]
+        return Block(self.lines.origin, labels, cells, comma_is_decimal=self.separator == ";")
 
     def _columns(self, text: str, count: int) -> list[pl.Series] | None:
         """Parses lines that are one full row each; None if any is not.
@@ -143,11 +152,9 @@ class Rows:
         def uncommented() -> Iterator[str]:
             nonlocal start
             for number, line in enumerate(chain(io.StringIO(text), self.lines), numbers.start):
-                if start or not COMMENT.match(line):
+                if start or not self._skips(line, number):
                     start = start or number
                     yield line
-                else:
-                    self._check_comment(line, number)
                 if not start and number >= numbers.stop - 1:
                     return
 
@@ -168,8 +175,10 @@ class Rows:
             ) from None
         return rows
 
-    def _check_comment(self, line: str, number: int) -> None:
-        """A first column of free text may hold labels such as #12."""
+    def _skips(self, line: str, number: int) -> bool:
+        """Whether a line is a comment. A first column of free text may hold labels such as #12."""
+        if not COMMENT.match(line):
+            return False
         cells = next(_split([line], self.separator))
         numeric = sum(bool(re.match(r"[.\d]", cell)) for cell in cells[1:])
         if self.labelled and len(cells) >= len(self.names) and numeric >= len(REQUIRED):
@@ -177,6 +186,7 @@ class Rows:
                 f"{self.lines.origin} {number}, column {self.names[0]}: this may be a comment or "
                 "a row; delete the line, or put its first cell in quotes"
             )
+        return True
 
 
 def read_delimited(file: TextIO, name: str, test: HeaderTest, row_word: str = "line") -> Sheet:
