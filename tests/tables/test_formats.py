@@ -16,7 +16,7 @@ from astropy import units
 from astropy.io import fits
 from astropy.table import MaskedColumn, QTable, Table
 from collml.errors import TableError
-from collml.tables.columns import Request
+from collml.tables.claims import Request
 from collml.tables.formats import delimited, opening
 from collml.tables.own import read_collisions
 from collml.tables.sources import table_path

@@ -125,6 +125,8 @@ def test_the_option_maps_columns_and_units(predict, assert_same, collisions):
     assert float(rows[0]["m_target (kg)"]) == table.M1[0]
     assert_same(pd.DataFrame(rows))  # the output states its units
     assert_same(collisions.assign(water_target=0.2, cmf=1), "--column", "water_target=")
+    fast = renamed(with_radii(collisions), "v_ratio", "V1", escape(collisions))
+    assert_same(fast, "--column", "v_impact=V1:m/s")
     with pytest.raises(TableError, match="no column for --column core_target=cmf"):
         predict(collisions, "--column", "core_target=cmf")
     with pytest.raises(TableError, match="--column mass: the names are m_target"):
@@ -241,3 +243,8 @@ def test_outcomes_betray_speeds_in_km_s():
     assert len(clean(table).runs) > 290
     with pytest.raises(TableError, match="km/s"):
         clean(renamed(table, "v_ratio", "v_ratio", escape(table) / 1e3))
+
+
+def test_other_columns_keep_their_units_as_written(predict):
+    (row,) = predict("m_target,mass_ratio,v_ratio,angle_deg,step\nMe,,,degrees,ms\n1,1,2,30,5\n")
+    assert list(row)[:5] == ["m_target", "mass_ratio", "v_ratio", "angle_deg", "step (ms)"]

@@ -14,7 +14,7 @@ from collml.runtime.native import lib, text
 from collml.runtime.outcome import Regime
 from collml.runtime.quantities import DEFAULTS, INPUTS
 from collml.tables.cells import Heading
-from collml.tables.columns import Claim
+from collml.tables.claims import Claim
 from collml.tables.forms import is_plain, sources_of
 from collml.tables.reader import Chunk
 

@@ -14,7 +14,7 @@ from collml.cli.csv_output import predict_table, write_rows
 from collml.files import writing
 from collml.runtime.library import Library, builtin
 from collml.runtime.quantities import DEFAULTS, INPUTS, REQUIRED
-from collml.tables.columns import Request
+from collml.tables.claims import Request
 from collml.tables.plausibility import HEAVIEST
 from collml.tables.reader import read_chunks
 

@@ -1,254 +1,102 @@
-"""Decides which of a table's columns holds each quantity, and in what unit."""
+"""Chooses the column of each quantity, and refuses a choice that would be a guess."""
 
-import re
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
-from enum import IntEnum
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import TypeAlias
 
 from collml.errors import TableError
 from collml.runtime.quantities import INPUTS, REQUIRED
 from collml.tables import units
 from collml.tables.cells import Heading
-from collml.tables.names import (
-    NEED_A_UNIT,
-    OTHER_FORMS,
-    PAPER_HEADERS,
-    SYNONYMS,
-    UNITS,
-    key,
-    resembles,
+from collml.tables.claims import (
+    DIMENSIONAL,
+    STAND_INS,
+    Claim,
+    Column,
+    Request,
+    name_and_unit,
+    takes,
 )
+from collml.tables.names import OTHER_FORMS, PAPER_HEADERS, UNITS, key, resembles
 
-# What may stand in for a required input.
-STAND_INS = {"m_target": "m_total", "mass_ratio": "m_impactor", "angle_deg": "b"}
-# Besides its own unit, these columns may have another kind, given the radii.
-DIMENSIONAL = {"v_ratio": "km/s", "b": "km"}
 RADII = ("r_target", "r_impactor")
 
-
-class Claim(IntEnum):
-    """How good a column's claim to a quantity is; the lowest wins."""
-
-    MAPPED = 0
-    NAMED = 1
-    NAMED_WITH_UNIT = 2
-    SYNONYM = 3
-    WITH_UNIT = 4
-    LACKS_UNIT = 5
+Claims: TypeAlias = dict[str, list[Column]]
 
 
-class Column(NamedTuple):
-    claim: Claim
-    position: int
-    heading: str  # without its unit, if it had one in brackets
-    unit: str  # empty if none is declared
-
-    def label(self) -> str:
-        return Heading(self.heading, self.unit).label()
-
-
-def _name_and_unit(heading: Heading) -> tuple[str, str]:
-    found = re.fullmatch(r"(.+?)\s*(\(.*\)|\[.*\])", heading.text.strip()[:200], re.S)
-    name, unit = found.groups() if found else (heading.text.strip(), "")
-    return name, units.tidy(heading.unit) or units.tidy(unit)
-
-
-def _headed(headings: Sequence[Heading], header: str | None, unit: str) -> list[Column]:
-    """The columns with that header, spelt exactly or else loosely. `unit` overrides theirs."""
-    for spelt in (str.strip, key):
-        found = [
-            Column(Claim.MAPPED, position, text, unit or declared)
-            for position, heading in enumerate(headings)
-            for text, declared in [_name_and_unit(heading)]
-            if header and spelt(header) in (spelt(heading.text), spelt(text))
-        ]
-        if found:
-            return found
-    return []
+def choose_columns(
+    table: str, headings: Sequence[Heading], request: Request
+) -> tuple[dict[str, Column], dict[str, Column]]:
+    """Those of collml's quantities and their other forms, and those of the user's own inputs."""
+    claims, own = request.claims(headings), request.own_claims(headings)
+    if set(map(key, PAPER_HEADERS)) <= {key(h.text) for h in headings if not h.unit}:
+        claims = {name: list(map(_trusted_if_papers, found)) for name, found in claims.items()}
+    mapped = [name for name, target in request.mapping.items() if target]
+    lacking = [
+        *(name for name in mapped if name not in claims and name not in own),
+        *(name for name in REQUIRED if not {name, STAND_INS.get(name)} & claims.keys()),
+        *(name for name in request.own_inputs if name not in (*own, *request.optional)),
+    ]
+    if lacking:
+        raise TableError(f"{table}: the header has no {request.not_found(lacking[0])}")
+    columns = _quantities(table, claims, mapped)
+    _check_masses(table, columns)
+    _check_near_misses(table, headings, request, claims | own)
+    return columns, {name: _own(table, name, own[name], request.own_inputs[name]) for name in own}
 
 
-def takes(name: str, unit: str) -> str | None:
-    """The unit that a column of `name` in `unit` converts to, or None."""
-    if unit in units.RELATIVE:
-        return unit if name in ("m_largest", "m_second") else None
-    kinds = [UNITS.get(name, ""), *([DIMENSIONAL[name]] if name in DIMENSIONAL else [])]
-    return next((kind for kind in kinds if units.fits(unit, kind)), None)
+def _quantities(table: str, claims: Claims, mapped: Sequence[str]) -> dict[str, Column]:
+    """Another form of an input is read only if it is needed, or was asked for."""
+
+    def choose(name: str) -> Column:
+        return _with_unit(table, name, _best(table, name, claims[name]))
+
+    wanted = [name for name in claims if name not in OTHER_FORMS]
+    for name, other in STAND_INS.items():
+        if name not in claims or (other in mapped and name not in mapped):
+            wanted = [*(kept for kept in wanted if kept != name), other]
+    columns = {name: choose(name) for name in wanted}
+    for name, kind in DIMENSIONAL.items():
+        if name in columns and takes(name, columns[name].unit or "1") == kind:
+            scales = ("v_escape",) if name == "v_ratio" and "v_escape" in claims else RADII
+            if not claims.keys() >= set(scales):
+                raise TableError(
+                    f"{table}, column {columns[name].heading}: a value in {columns[name].unit} "
+                    "needs the columns r_target and r_impactor with their units"
+                    + ", or v_escape"
+                    * (name == "v_ratio")
+                )
+            columns |= {scale: choose(scale) for scale in scales}
+    return columns
 
 
-@dataclass
-class Request:
-    """What a command reads from a table.
+def _own(table: str, name: str, found: Sequence[Column], unit: str) -> Column:
+    column = _best(table, name, found)
+    if unit and column.unit and not units.fits(column.unit, unit):
+        raise TableError(
+            f"{table}, column {column.heading}: cannot convert {column.unit} to {unit}, the unit "
+            f"of {name}; give its unit with --column {name}:UNIT"
+        )
+    return column
 
-    `own_inputs` gives each one's unit, which is empty where any will do. `mapping` takes a name
-    to "HEADER", "HEADER:UNIT" or ":UNIT", or to "" if the table has no such column. The own inputs
-    in `optional` need no column.
-    """
 
-    results: Sequence[str] = ()
-    own_inputs: Mapping[str, str] = field(default_factory=dict)
-    mapping: Mapping[str, str] = field(default_factory=dict)
-    optional: Sequence[str] = ()
-
-    def __post_init__(self) -> None:
-        known = [*self._names, *self.own_inputs]
-        if unknown := [name for name in self.mapping if name not in known]:
-            raise TableError(f"--column {unknown[0]}: the names are {', '.join(known)}")
-
-    @property
-    def _names(self) -> tuple[str, ...]:
-        return (*INPUTS, *OTHER_FORMS, *self.results)
-
-    @cached_property
-    def _aliases(self) -> dict[str, tuple[str, Claim]]:
-        groups = ((NEED_A_UNIT, Claim.LACKS_UNIT), (SYNONYMS, Claim.SYNONYM))
-        return {
-            key(alias): (name, claim)
-            for aliases, claim in groups
-            for name in self._names
-            for alias in aliases.get(name, ())
-        } | {key(name): (name, Claim.NAMED) for name in self._names}
-
-    def _readings(self, heading: Heading) -> Iterator[tuple[str, str]]:
-        """The ways to take a heading as a name and a unit, the likeliest first."""
-        text, unit = _name_and_unit(heading)
-        yield text, unit
-        yield heading.text, units.tidy(heading.unit)
-        for gap in re.finditer(r"[\s_/,]+(?!\d+$)|(?=[%°])", text[:80]):  # as in m_target_kg
-            stem = text[: gap.start()]
-            if key(stem) in self._aliases and (ending := units.tidy(text[gap.end() :])):
-                name, _ = self._aliases[key(stem)]
-                if takes(name, ending) is not None:
-                    yield stem, unit or ending
-
-    def _by_name(self, position: int, heading: Heading) -> tuple[str, Column] | None:
-        for text, unit in self._readings(heading):
-            name, claim = self._aliases.get(key(text), ("", Claim.LACKS_UNIT))
-            header, mapped_unit = self._mapped(name)
-            if name and header is None:
-                unit = mapped_unit or unit
-                if unit and claim != Claim.SYNONYM:
-                    claim = Claim.NAMED_WITH_UNIT if claim == Claim.NAMED else Claim.WITH_UNIT
-                return name, Column(claim, position, text, unit)
-        return None
-
-    def _mapped(self, name: str) -> tuple[str | None, str]:
-        """The header that `name` is mapped to, or None, and the unit."""
-        target = self.mapping.get(name, ":")
-        header, colon, unit = target.rpartition(":")
-        return (header or None, units.tidy(unit)) if colon else (target, "")
-
-    def claims(self, headings: Sequence[Heading]) -> dict[str, list[Column]]:
-        """For each quantity, the columns that may hold it."""
-        claims = {
-            name: found
-            for name in self.mapping
-            if name in self._names and (found := _headed(headings, *self._mapped(name)))
-        }
-        mapped = {column.position for found in claims.values() for column in found}
-        for position, heading in enumerate(headings):
-            if position not in mapped and (named := self._by_name(position, heading)):
-                claims.setdefault(named[0], []).append(named[1])
-        return claims
-
-    def missing(self, cells: Sequence[str]) -> list[str]:
-        """What a row lacks to be the header."""
-        claims = self.claims(list(map(Heading, cells)))
-        lacking = [name for name in REQUIRED if not {name, STAND_INS.get(name)} & claims.keys()]
-        return list(map(self._not_found, lacking))
-
-    def _not_found(self, name: str) -> str:
-        if target := self.mapping.get(name):
-            return f"column for --column {name}{'' if target.startswith(':') else '='}{target}"
-        other = f" or {STAND_INS[name]}" if name in STAND_INS else ""
-        return f"column {name}{other}; name one, or use --column {name}=HEADER:UNIT"
-
-    def own_columns(self, table: str, headings: Sequence[Heading]) -> dict[str, Column]:
-        columns = {}
-        for name, unit in self.own_inputs.items():
-            header, mapped_unit = self._mapped(name)
-            if found := _headed(headings, name if header is None else header, mapped_unit):
-                column = columns[name] = _best(table, name, found)
-                if unit and column.unit and not units.fits(column.unit, unit):
-                    raise TableError(
-                        f"{table}, column {column.heading}: cannot convert {column.unit} to "
-                        f"{unit}, the unit of {name}; give its unit with --column {name}:UNIT"
-                    )
-            elif name not in self.optional:
-                raise TableError(f"{table}: the header has no {self._not_found(name)}")
-        return columns
-
-    def columns(self, table: str, headings: Sequence[Heading]) -> dict[str, Column]:
-        """The columns to read. One that another form makes needless is left out."""
-        claims = self.claims(headings)
-        self._check_mapping(table, headings, claims)
-        if set(map(key, PAPER_HEADERS)) <= {key(h.text) for h in headings if not h.unit}:
-            claims = {name: list(map(_trusted_if_papers, found)) for name, found in claims.items()}
-
-        def choose(name: str) -> Column:
-            return _with_unit(table, name, _best(table, name, claims[name]))
-
-        for name, other in STAND_INS.items():
-            if any(column.claim == Claim.MAPPED for column in claims.get(other, ())):
-                claims[name] = [c for c in claims.get(name, ()) if c.claim == Claim.MAPPED]
-        columns = {n: choose(n) for n, found in claims.items() if found and n not in OTHER_FORMS}
-        for name in REQUIRED:
-            if name not in columns:
-                if STAND_INS.get(name) not in claims:
-                    raise TableError(f"{table}: the header has no {self._not_found(name)}")
-                columns[STAND_INS[name]] = choose(STAND_INS[name])
-        for name, kind in DIMENSIONAL.items():
-            if name in columns and takes(name, columns[name].unit or "1") == kind:
-                by_escape = name == "v_ratio" and "v_escape" in claims
-                columns |= {
-                    n: choose(n) for n in self._scales(table, columns[name], claims, by_escape)
-                }
-        _check_masses(table, columns)
-        self._check_near_misses(table, headings, claims)
-        return columns
-
-    @staticmethod
-    def _scales(
-        table: str, column: Column, claims: Mapping[str, object], by_escape: bool
-    ) -> Sequence[str]:
-        if not by_escape and not all(name in claims for name in RADII):
-            raise TableError(
-                f"{table}, column {column.heading}: a value in {column.unit} needs the columns "
-                "r_target and r_impactor with their units, or for a speed v_escape"
-            )
-        return ["v_escape"] if by_escape else RADII
-
-    def _check_mapping(
-        self, table: str, headings: Sequence[Heading], claims: Mapping[str, list[Column]]
-    ) -> None:
-        own = self.own_columns(table, headings)
-        for name, target in self.mapping.items():
-            if target and name not in claims and name not in own:
-                raise TableError(f"{table}: the header has no {self._not_found(name)}")
-
-    def _check_near_misses(
-        self, table: str, headings: Sequence[Heading], claims: Mapping[str, list[Column]]
-    ) -> None:
-        """Such a column would be passed over, and a default used in its place."""
-        own = self.own_columns(table, headings)
-        taken = {column.position for found in (*claims.values(), own.values()) for column in found}
-        absent = [
-            name
-            for name in (*INPUTS, *self.results, *self.own_inputs)
-            if name not in (*REQUIRED, *claims, *own, *self.mapping, "xi")
-        ]
-        others = set(map(key, UNITS))
-        for position, heading in enumerate(headings):
-            text, _ = _name_and_unit(heading)
-            if position in taken or key(text) in others:
-                continue
-            for name in absent:
-                if resembles(text, name) or resembles(heading.text, name):
-                    raise TableError(
-                        f"{table}, column {heading.text[:60]}: is this {name}? If so, rename it or "
-                        f"use --column '{name}={text[:60]}'; if not, use --column {name}="
-                    )
+def _check_near_misses(
+    table: str, headings: Sequence[Heading], request: Request, claims: Claims
+) -> None:
+    """Such a column would be passed over, and a default used in its place."""
+    taken = {column.position for found in claims.values() for column in found}
+    settled = (*REQUIRED, *claims, *request.mapping, "xi")
+    absent = [n for n in (*INPUTS, *request.results, *request.own_inputs) if n not in settled]
+    others = set(map(key, UNITS))
+    for position, heading in enumerate(headings):
+        text, _ = name_and_unit(heading)
+        if position in taken or key(text) in others:
+            continue
+        for name in absent:
+            if resembles(text, name) or resembles(heading.text, name):
+                raise TableError(
+                    f"{table}, column {heading.text[:60]}: is this {name}? If so, rename it or "
+                    f"use --column '{name}={text[:60]}'; if not, use --column {name}="
+                )
 
 
 def _trusted_if_papers(column: Column) -> Column:

@@ -7,7 +7,7 @@ import numpy as np
 from collml.runtime.arrays import Floats
 from collml.runtime.quantities import INPUTS
 from collml.tables import units
-from collml.tables.columns import Column, takes
+from collml.tables.claims import Column, takes
 from collml.tables.names import OTHER_FORMS, UNITS
 
 GM_EARTH = 398_600.44  # km^3 / s^2

@@ -19,7 +19,7 @@ from collml.runtime.arrays import impact_statuses
 from collml.runtime.native import lib, text
 from collml.runtime.quantities import DEFAULTS, INPUTS, MATERIALS, REQUIRED
 from collml.tables.cells import NOT_GIVEN
-from collml.tables.columns import Request
+from collml.tables.claims import Request
 from collml.tables.plausibility import check_remnants
 from collml.tables.reader import Chunk, read_chunks
 from collml.tables.schema import COLUMNS, OPTIONAL, Runs, make_runs, xi_of

@@ -9,7 +9,7 @@ import numpy as np
 from collml.errors import TableError
 from collml.runtime.arrays import Floats
 from collml.runtime.quantities import INPUTS, MATERIALS
-from collml.tables.columns import Column
+from collml.tables.claims import Column
 from collml.tables.forms import escape_speed
 from collml.tables.names import UNITS
 

@@ -11,7 +11,8 @@ from typing import Any
 from collml.runtime.arrays import Floats
 from collml.tables import units
 from collml.tables.cells import NOT_GIVEN, Block, Heading, Sheet
-from collml.tables.columns import Column, Request, takes
+from collml.tables.claims import Column, Request, takes
+from collml.tables.columns import choose_columns
 from collml.tables.formats.frames import read_frame
 from collml.tables.formats.opening import open_file
 from collml.tables.forms import quantities_of
@@ -42,18 +43,19 @@ def _are_units(cells: Sequence[str], names: dict[int, str]) -> bool:
     return bool(words) and not any(_is_number(c) and " " not in c for c in words)
 
 
+def _remark_gives_units(sheet: Sheet, names: dict[int, str]) -> bool:
+    remark = [units.usual(units.tidy(cell)) for cell in sheet.remark]
+    if len(remark) != len(sheet.headings) or not _are_units(remark, names):
+        return False
+    declared = {name: remark[at] for at, name in names.items() if remark[at] not in ("", "1")}
+    return any(takes(name, unit) is not None for name, unit in declared.items())
+
+
 def _headings(sheet: Sheet, first: Block, request: Request) -> list[Heading]:
     """Moves a row of units from the first block into the headings, and drops a ruled line."""
-    claims = request.claims(sheet.headings)
+    claims = request.own_claims(sheet.headings) | request.claims(sheet.headings)
     names = {c.position: name for name in claims if name not in TEXT_COLUMNS for c in claims[name]}
-    names |= {
-        c.position: name for name, c in request.own_columns(sheet.name, sheet.headings).items()
-    }
-    rows = []
-    remark = [units.tidy(cell) for cell in sheet.remark]
-    aligned = len(remark) == len(sheet.headings) and _are_units(remark, names)
-    if aligned and any(remark[at] and takes(name, remark[at]) for at, name in names.items()):
-        rows.append(remark)
+    rows = [list(sheet.remark)] if _remark_gives_units(sheet, names) else []
     for _ in range(2):
         if len(first.labels) and _are_units(cells := first.row(0), names):
             if rows and any(map(units.tidy, cells)):
@@ -80,8 +82,7 @@ def read_chunks(source: Any, request: Request, name: str = "table") -> Iterator[
     with _open(source, request, name) as sheet:
         block = next(sheet.blocks)
         headings = _headings(sheet, block, request)
-        columns = request.columns(sheet.name, headings)
-        own = request.own_columns(sheet.name, headings)
+        columns, own = choose_columns(sheet.name, headings, request)
         numeric = {name: column for name, column in columns.items() if name not in TEXT_COLUMNS}
         check = UnitCheck(sheet.name, numeric)
         for following in chain(sheet.blocks, [None]):

@@ -24,7 +24,7 @@ SPELLINGS = {
     "m/s": "ms mps mpers msec ms1",
     "cm/s": "cms",
     "%": "pct percent wt% mass%",
-    "1": "fraction frac massfraction ratio dimensionless unitless vesc vescape",
+    "1": "fraction frac massfraction ratio dimensionless unitless vesc vescape vvesc",
     "m_target": "mtarget mtar",
     "m_total": "mtotal mtot",
 }
@@ -34,11 +34,14 @@ RELATIVE = ("m_target", "m_total")
 
 
 def tidy(text: str) -> str:
-    """Empty where no unit is declared, as by a dash."""
-    text = re.sub(r"^\[(.*)\]$|^\((.*)\)$|^in\s(.*)", r"\1\2\3", text.strip()).strip()
-    if re.fullmatch(r"[-\N{EN DASH}\N{EM DASH}=: ]*|none|nan|n/a", text, re.I):
-        return ""
-    return _SPELT.get(re.sub(r"[\s_\\${}/^.-]", "", text.casefold()), text)
+    """Without brackets, and empty where no unit is declared, as by a dash."""
+    text = re.sub(r"^\[(.*)\]$|^\((.*)\)$", r"\1\2", text.strip()).strip().removeprefix("in ")
+    return "" if re.fullmatch(r"[-\N{EN DASH}\N{EM DASH}=: ]*|none|nan|n/a", text, re.I) else text
+
+
+def usual(unit: str) -> str:
+    """For collml's quantities only: elsewhere `ms` may be a time, and `MJ` an energy."""
+    return _SPELT.get(re.sub(r"[\s_\\${}/^.-]", "", unit.casefold()), unit)
 
 
 def _parsed(text: str) -> list[Any]:

@@ -4,7 +4,6 @@ import codecs
 import io
 import os
 import re
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -111,8 +110,6 @@ def open_file(path: str, test: HeaderTest) -> Iterator[Sheet]:
     path, part = _split_part(path)
     with ExitStack() as stack:
         with _reporting(name, "a table"):
-            source = sys.stdin.fileno() if path == "-" else path
-            raw = stack.enter_context(open(source, "rb", closefd=path != "-"))
-            unpacked: Any = stack.enter_context(xopen(raw, "rb", threads=0))
+            unpacked: Any = stack.enter_context(xopen(path, "rb", threads=0))
             sheet = _read(io.BufferedReader(unpacked, HEAD_BYTES), name, part, test)
         yield replace(sheet, blocks=_reported(sheet.blocks, name))
