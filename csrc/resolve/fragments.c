@@ -52,6 +52,7 @@ typedef struct cloud {
     double tail;   /* of the speeds above the median */
     double shell;  /* its radius */
     double time;   /* of flight beyond the shell */
+    double lever;  /* the most that fragments are moved to carry angular momentum */
     double shrink; /* of the velocities about their mean, where energy is lacking */
     steering steering;
     int count;
@@ -264,6 +265,9 @@ static vec3 twist(cloud *c) {
     if (trace < 1e-40) {
         return lacking;
     }
+    const vec3 given = limited(lacking, c->lever * sqrt(trace));
+    const vec3 withheld = minus(lacking, given);
+    lacking = given;
     /* Fragments on one line cannot turn about it, so the tensor is kept from being singular. */
     rows[0].x += 1e-4 * trace;
     rows[1].y += 1e-4 * trace;
@@ -281,25 +285,33 @@ static vec3 twist(cloud *c) {
             lacking = plus(lacking, -f->share, cross(shift, f->body.vel));
         }
     }
-    return lacking;
+    return plus(lacking, 1, withheld);
 }
 
-static vec3 lay_out(cloud *c, int steps) {
-    steer(c, set_speeds(c), steps);
+static void recentre(cloud *c) {
     vec3 centre = {0, 0, 0};
     vec3 drift = {0, 0, 0};
     for (int i = 0; i < c->count; i++) {
-        fragment *f = &c->fragments[i];
-        f->body.vel = scaled(c->shrink * f->speed, f->heading);
-        f->body.pos = plus(scaled(shell_distance(c, f), f->heading), c->time, f->body.vel);
-        centre = plus(centre, f->share, f->body.pos);
-        drift = plus(drift, f->share, f->body.vel);
+        centre = plus(centre, c->fragments[i].share, c->fragments[i].body.pos);
+        drift = plus(drift, c->fragments[i].share, c->fragments[i].body.vel);
     }
     for (int i = 0; i < c->count; i++) {
         c->fragments[i].body.pos = minus(c->fragments[i].body.pos, centre);
         c->fragments[i].body.vel = minus(c->fragments[i].body.vel, drift);
     }
-    return twist(c);
+}
+
+static vec3 lay_out(cloud *c, int steps) {
+    steer(c, set_speeds(c), steps);
+    for (int i = 0; i < c->count; i++) {
+        fragment *f = &c->fragments[i];
+        f->body.vel = scaled(c->shrink * f->speed, f->heading);
+        f->body.pos = plus(scaled(shell_distance(c, f), f->heading), c->time, f->body.vel);
+    }
+    recentre(c);
+    const vec3 lacking = twist(c);
+    recentre(c); /* a long twist magnifies rounding */
+    return lacking;
 }
 
 enum {
@@ -413,6 +425,7 @@ int collml_make_fragments(const collml_rules *rules, int most, int is_cloud, ran
     const double spare = spare_energy(&c, products->results.orbital_energy);
     const double least_speed = is_cloud ? LEAST_SPEED * sqrt(2 * rules->inflation) : 0;
     start(&c, spare, least_speed, random);
+    c.lever = is_cloud ? c.shell : FARTHEST;
 
     vec3 lacking;
     double energy;

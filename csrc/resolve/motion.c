@@ -9,10 +9,12 @@
  * can be unbound within ten contact distances. */
 #define SLOWEST_DEBRIS 0.33
 
-/* How many times debris_leverage a body may carry. Fragments must start near the impact, but
- * without them there is no other place for angular momentum than a distant orbit. */
+/* Fragments must start near the impact, so they carry at most this many times debris_leverage. */
 #define NEAR_LEVER 2
-#define FAR_LEVER 300
+
+/* Where the caller keeps no ledger, light debris goes as many contact distances out as this to
+ * carry off the angular momentum that no remnant can hold. */
+#define FAR_DISTANCE 500
 
 /* Specific angular momentum below this is rounding. */
 #define ROUNDING 1e-9
@@ -107,7 +109,7 @@ static vec3 clear_of_remnants(const collml_pair *pair, double inflation, const d
     }
     const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
     const double along = dot(velocity, runner->direction);
-    double needed = 0;
+    double needed = 0.5 * least - along * along; /* a slower body would need a long lever arm */
     for (int i = LARGEST; i <= RUNNER; i++) {
         const double lever = i == RUNNER ? pieces[LARGEST].mass : -pieces[RUNNER].mass;
         const double gap = along - lever / mass * runner->speed;
@@ -208,15 +210,24 @@ static collml_aftermath aftermath_of(const collml_rules *rules, const collml_pai
                               {pair->spins_along[0], pair->spins_along[1]}};
 }
 
+static double host_leverage(const collml_rules *rules, const collml_pair *pair) {
+    return rules->inflation * debris_leverage(pair->v_ratio, rules->inflation);
+}
+
 /* Sends off the runner and the debris with as much of the angular momentum `left` as they may
  * carry, and takes that from it. A cloud keeps its part as spin, which is returned. */
 static vec3 launch(const collml_rules *rules, const collml_pair *pair,
                    const collml_aftermath *aftermath, int is_cloud, double spare, vec3 *left,
                    piece *pieces) {
     const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
-    const double debris_mass = pieces[DEBRIS].mass * (is_cloud ? 1 : mass);
-    const double leverage = debris_leverage(pair->v_ratio, 1) * sqrt(rules->inflation);
-    const double farthest = leverage * (rules->max_fragments > 0 ? NEAR_LEVER : FAR_LEVER);
+    const double loose = pieces[DEBRIS].mass;
+    const double leverage = host_leverage(rules, pair);
+    double farthest = NEAR_LEVER * leverage;
+    if (rules->max_fragments == 0 && loose < mass) {
+        const double least = SLOWEST_DEBRIS * SLOWEST_DEBRIS * 2 * rules->inflation;
+        const double cruising = loose * least > spare ? spare / loose : least; /* squared */
+        farthest = larger(farthest, FAR_DISTANCE * sqrt(cruising + 2.0 / FAR_DISTANCE));
+    }
 
     vec3 velocity = {0, 0, 0};
     double beaming = 0;
@@ -231,12 +242,12 @@ static vec3 launch(const collml_rules *rules, const collml_pair *pair,
     }
 
     departure runner = {pair->heading, 0, {0, 0, 0}};
-    vec3 carried = limited(*left, debris_mass * farthest);
+    vec3 carried = limited(*left, loose * farthest);
     if (pieces[RUNNER].mass > 0) {
         const double reduced = pieces[LARGEST].mass * pieces[RUNNER].mass / mass;
         const collml_runner_exit exit = collml_runner_law(&rules->laws->runner, aftermath);
         runner = runner_departure(pair, &exit, sqrt(2 * spare / reduced));
-        carried = limited(plus(*left, -reduced, runner.momentum), debris_mass * leverage);
+        carried = limited(plus(*left, -reduced, runner.momentum), loose * leverage);
         runner.momentum = limited(scaled(1 / reduced, minus(*left, carried)), farthest);
         runner.direction = square_to(runner.direction, runner.momentum);
         runner.momentum = across(runner.momentum, runner.direction);
@@ -257,11 +268,11 @@ static vec3 launch(const collml_rules *rules, const collml_pair *pair,
     }
     velocity = clear_of_remnants(pair, rules->inflation, &runner, pieces, velocity);
     departure debris = {.speed = length(velocity) + ROUNDING};
-    debris.momentum = scaled(1 / debris_mass, carried);
+    debris.momentum = limited(scaled(1 / (loose * mass), carried), farthest);
     debris.direction =
         square_to(squared(velocity) > ROUNDING ? unit(velocity) : pair->normal, debris.momentum);
     debris.momentum = across(debris.momentum, debris.direction);
-    *left = plus(*left, -debris_mass, debris.momentum);
+    *left = plus(*left, -loose * mass, debris.momentum);
     place_whole_debris(&runner, &debris, pieces);
     return (vec3){0, 0, 0};
 }
@@ -291,8 +302,7 @@ void collml_set_motion(const collml_rules *rules, const collml_pair *pair,
     vec3 swirl = {0, 0, 0};
     double energy = 0;
     if (pieces[LARGEST].mass == 0 && is_cloud) {
-        swirl =
-            limited(left, NEAR_LEVER * debris_leverage(pair->v_ratio, 1) * sqrt(rules->inflation));
+        swirl = limited(left, NEAR_LEVER * host_leverage(rules, pair));
         left = minus(left, swirl);
     } else if (pieces[LARGEST].mass > 0 && pieces[RUNNER].mass + pieces[DEBRIS].mass > 0) {
         swirl = launch(rules, pair, &aftermath, is_cloud, spare, &left, pieces);
