@@ -110,3 +110,5 @@ def test_the_estimator_follows_scikit_learn():
     assert sigma.min() > 0
     with pytest.raises(collml.InputError, match="mass_ratio"):
         regressor.predict([[1, 2, 1, 1]])
+    with pytest.raises(TableError, match="radians"):
+        regressor.fit(impacts_of(RUNS)[:, :4] * [1, 1, 1, np.pi / 180], RUNS.xi)

@@ -15,13 +15,17 @@ from collml.runtime.arguments import as_floats, check_labels, unit_of
 from collml.runtime.arrays import Outcomes
 from collml.runtime.library import builtin
 from collml.runtime.quantities import DEFAULTS, INPUTS, OUTPUTS, REQUIRED
-from collml.tables.columns import Request
+from collml.tables.claims import Request
 from collml.tables.own import clean, read_collisions
 from collml.tables.reader import read_chunks
 from collml.training.recipes import check_recipe, check_trainable, fit_bundle, model_of
 
 # Declares units that are already right, so that the table's reader does not doubt them.
 CONVERTED = {"v_ratio": ":v_esc"} | {n: ":deg" for n, row in INPUTS.items() if row.unit == "deg"}
+
+
+def _has_headings(X: Any) -> bool:
+    return any(isinstance(name, str) for name in getattr(X, "columns", ()))
 
 
 class CollisionRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
@@ -45,9 +49,8 @@ class CollisionRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
 
     def _impacts(self, X: Any, units: Mapping[str, str], *, reset: bool) -> pd.DataFrame:
         """Every input by name. `units` are those of the own inputs."""
-        labelled = isinstance(X, pd.DataFrame) and any(isinstance(name, str) for name in X)
-        if labelled or hasattr(X, "colnames"):  # as an astropy Table has
-            if labelled:
+        if _has_headings(X):
+            if isinstance(X, pd.DataFrame):
                 validate_data(self, X, reset=reset, skip_check_array=True)
             return read_collisions(X, own_inputs=units)
         if unit_of(X) is not None:
@@ -64,7 +67,7 @@ class CollisionRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
     def _own_units(self, X: Any) -> dict[str, str]:
         """Also refuses a column that would be ignored, since a regressor should use them all."""
         units = dict.fromkeys(self.own_inputs, "")
-        if not any(isinstance(name, str) for name in getattr(X, "columns", ())):
+        if not _has_headings(X):
             return units
         first = next(read_chunks(X, Request(own_inputs=units), "X"))
         for position, heading in enumerate(first.headings):
@@ -106,7 +109,7 @@ class CollisionRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
             unit = OUTPUTS[name].unit if name in OUTPUTS else ""
             column = np.asarray(values) if name == "group" else as_floats(name, values, unit)
             table[name] = column.ravel()
-        cleaned = clean(table, "X", units, columns=CONVERTED)
+        cleaned = clean(table, "X", units, columns=CONVERTED if _has_headings(X) else None)
         check_trainable(cleaned.runs, self.own_inputs)
         if cleaned.notes:
             warnings.warn(f"{len(cleaned.notes)} rows dropped or clipped; see notes_", stacklevel=2)
