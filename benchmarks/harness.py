@@ -27,6 +27,7 @@ ffi.cdef("""
     double time_batch(int, size_t, void *, void *);
     double time_general(int, size_t, size_t, void *, void *);
     double time_resolve(size_t, void *);
+    double time_resolve_batch(size_t, void *, void *, void *, void *);
     double time_peer_predict(size_t, void *);
     double time_peer_resolve(size_t, void *);
     double time_module(size_t, void *);

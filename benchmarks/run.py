@@ -19,6 +19,7 @@ import pandas as pd
 from collml.errors import TableError
 from collml.runtime.arrays import Floats
 from collml.runtime.native import ffi as collml_ffi
+from collml.runtime.native import lib
 from collml.runtime.quantities import OUTPUTS, REQUIRED
 from collml.tables.public import EARTH_MASS_KG, public_runs
 from collml.tables.schema import impacts_of
@@ -131,7 +132,24 @@ def python_arrays(loops: Any, inputs: Floats) -> Iterator[Row]:
         return float(loops.time_batch(0, count, ffi.from_buffer(inputs), out))
 
     times = in_turn({"C": batch, "Python": timed(lambda: collml.predict(*inputs), count)}, 9)
-    yield f"Python, arrays of {count:,}", "our C batch", times["C"], times["Python"]
+    yield f"Python predict, arrays of {count:,}", "our C batch", times["C"], times["Python"]
+
+    frozen = bodies_at_contact(inputs).swapaxes(0, 1)
+    pairs = np.zeros((2, count, lib.COLLML_BODY_FIELDS))
+    pairs[..., : frozen.shape[-1]] = frozen
+    a, b = (
+        collml.Body(*(body[:, field].copy() for field in (0, 1, slice(2, 5), slice(5, 8))))
+        for body in pairs
+    )
+
+    def resolve_batch() -> float:
+        sizes = lib.COLLML_PARTS * lib.COLLML_BODY_FIELDS, lib.COLLML_RESULT_FIELDS
+        arrays = (*pairs, *(np.empty((count, size)) for size in sizes))
+        return float(loops.time_resolve_batch(count, *map(ffi.from_buffer, arrays)))
+
+    python = timed(lambda: collml.resolve(a, b, "si"), count)
+    times = in_turn({"C": resolve_batch, "Python": python}, 9)
+    yield f"Python resolve, arrays of {count:,}", "our C batch", times["C"], times["Python"]
 
 
 def processes(folder: Path, inputs: Floats) -> Iterator[Row]:
@@ -173,7 +191,8 @@ def main() -> None:
                 rows += [(name, *row) for row in further]
         if not only_ratios:
             million = random_inputs(MILLION, rng)
-            large = [*python_arrays(loops, million), *processes(Path(folder), million)]
+            large = [*python_arrays(loops, million[:, :ROWS].copy()), *python_arrays(loops, million)]
+            large += processes(Path(folder), million)
             rows += [("random", *row) for row in large]
     table = pd.DataFrame(rows, columns=["collisions", "path", "rival", "rival_ns", "our_ns"])
     table["ratio"] = table.rival_ns / table.our_ns
@@ -185,6 +204,8 @@ def main() -> None:
                 index=False, float_format="{:.12g}".format
             )
         )
+        print("\nA REBOUND step with collml attached, over one with its own merger:\n", flush=True)
+        subprocess.run([sys.executable, Path(__file__).with_name("rebound_steps.py")], check=True)
 
 
 if __name__ == "__main__":

@@ -65,6 +65,18 @@ double time_resolve(size_t count, const collml_body *pairs) {
     return worst ? NAN : (now() - start) / (double)count;
 }
 
+/* `a` and `b` hold COLLML_BODY_FIELDS a collision, in SI. */
+double time_resolve_batch(size_t count, const double *a, const double *b, double *bodies,
+                          double *results) {
+    double settings[COLLML_SETTING_FIELDS];
+    collml_settings_general(COLLML_UNITS_SI, COLLML_SETTING_FIELDS, settings);
+    const double start = now();
+    const int status =
+        collml_resolve_batch(COLLML_SETTING_FIELDS, settings, count, COLLML_BODY_FIELDS, a, b, NULL,
+                             bodies, COLLML_RESULT_FIELDS, results);
+    return status < 0 ? NAN : (now() - start) / (double)count;
+}
+
 double time_peer_predict(size_t count, const double *columns) {
     const double start = now();
     for (size_t i = 0; i < count; i++) {
