@@ -2,146 +2,219 @@
 #ifndef COLLML_EMULATOR_ASSEMBLE_H
 #define COLLML_EMULATOR_ASSEMBLE_H
 
+#include "emulator/composition.h"
 #include "emulator/law.h"
+#include "emulator/members.h"
 #include "models/outcome.h"
 
 #include <float.h>
 
-#define FAMILIAR 0.5F /* below this, a collision counts as extrapolated */
+#define RUNNER_SHARE ((float)COLLML_RUNNER_SHARE)
+#define SLACK 1e-4F /* keeps each branch on its own side of RUNNER_SHARE in single precision */
 
-/* Single-precision slack that keeps each branch on its own side of COLLML_RUNNER_SHARE. */
-#define SLACK 1e-4F
+#define SUREST_GATE 8.0F     /* log-odds are held to this, so that a blend can outvote either part */
+#define LEAST_CHANCE 0.002F  /* becomes none: no run supports a branch that unlikely */
+#define RANGE_TOLERANCE 0.02F /* of block.outside, so that rounded inputs at an edge stay inside */
 
-/* How far each coordinate lies beyond the range of the training runs. */
-INLINE lanes beyond(const collml_block *block, int lane, int which) {
-    return lanes_abs(feature(block, lane, which) - load(&block->held[which][lane]));
-}
-
-typedef struct confidence {
-    lanes trust;    /* weight of the learned members against the law */
-    lanes distance; /* grows without bound away from the data */
-    lanes margin;   /* negative for an extrapolation */
-} confidence;
-
-/* Past the range of mass or core fraction the members still count, at the edge of that range:
- * gravity-dominated impacts are nearly self-similar. */
-INLINE confidence confidence_of(const collml_block *block, int lane, lanes familiarity) {
-    const lanes log_speed = feature(block, lane, COLLML_LOG_SPEED);
-    const lanes slower =
-        lanes_max(load(&block->held[COLLML_LOG_SPEED][lane]) - log_speed, splat(0));
-    const lanes fading = 0.5F * beyond(block, lane, COLLML_LOG_RATIO) +
-                         beyond(block, lane, COLLML_LOG_SPEED) + 8 * slower +
-                         6 * beyond(block, lane, COLLML_ANGLE);
-    const lanes similar = 0.1F * beyond(block, lane, COLLML_LOG_MASS) +
-                          beyond(block, lane, COLLML_CORE_TARGET) +
-                          beyond(block, lane, COLLML_CORE_IMPACTOR);
-    /* The law is exact for a fast graze. */
-    const lanes graze = smooth_step(feature(block, lane, COLLML_ANGLE), 0.9F, 0.999F) *
-                        smooth_step(feature(block, lane, COLLML_ESCAPE), 0.1F, 0.25F);
-    const confidence result = {
-        smooth_step(familiarity, 0.05F, FAMILIAR) * (1 - smooth_step(fading, 0, 1)) * (1 - graze),
-        1 - smooth_step(familiarity, 0, 0.8F) + lanes_min(fading, splat(1)) + similar,
-        lanes_min(familiarity - FAMILIAR, 0.05F - fading - 2 * similar)};
-    return result;
-}
-
-INLINE lanes mix(lanes from, lanes to, lanes weight) {
-    return fused(to, weight, from * (1 - weight));
-}
-
-INLINE branch blend_side(const lanes *outputs, int side, branch law, lanes trust, lanes floor) {
-    const float share = (float)COLLML_RUNNER_SHARE;
-    const lanes grown = lanes_exp(outputs[COLLML_XI + side]);
-    const lanes learned = lanes_max(0.5F * (grown - 1 / grown), floor);
-    const float room = side ? share + 2 * SLACK : 0;
-    branch result;
-    result.xi = lanes_min(lanes_max(mix(law.xi, learned, trust), floor + room), splat(1 - room));
-    const lanes second = mix(law.second, outputs[COLLML_SECOND + side], trust);
-    result.second =
-        side ? lanes_clamp(second, share + SLACK, 1) : lanes_clamp(second, 0, share - SLACK);
-    result.second = lanes_min(result.second, lanes_min(1 - result.xi, result.xi - floor));
-    result.largest_shift = mix(law.largest_shift, outputs[COLLML_LARGEST_SHIFT + side], trust);
-    result.second_shift = mix(law.second_shift, outputs[COLLML_SECOND_SHIFT + side], trust);
-    return result;
-}
-
-/* A lane's numbers before mass and iron are balanced in double precision. */
+/* A lane's numbers before the masses and materials are balanced in double precision. */
 enum {
     XI,
     SECOND,
-    LARGEST_SHIFT,
-    SECOND_SHIFT,
-    SIGMA,
+    CORE_LARGEST,
+    CORE_SECOND,
+    WATER, /* and the next three, in the order of enum collml_water_output */
+    SIGMA = WATER + COLLML_WET_OUTPUTS / 2,
     BRANCH_SIGMA,
     P_RUNNER,
     LIKELY_XI,
-    MARGIN,
+    MARGIN, /* negative for an extrapolation */
     QUANTITIES
 };
 
-INLINE void blend(const collml_block *block, int lane, const lanes *outputs,
-                  const float *thresholds, int committed, float blended[QUANTITIES][LANES]) {
-    const answer law = physical_law(block, lane);
-    const confidence sure = confidence_of(block, lane, outputs[COLLML_FAMILIARITY]);
-    const lanes floor = -1 / feature(block, lane, COLLML_RATIO);
-    const branch merger = blend_side(outputs, 0, law.sides[0], sure.trust, floor);
-    const branch runner = blend_side(outputs, 1, law.sides[1], sure.trust, floor);
+/* One value an impact, `stride` apart. Lanes beyond `count` repeat the last. */
+INLINE lanes gather(const float *values, ptrdiff_t stride, int count) {
+    if (count == 1) {
+        return splat(values[0]);
+    }
+    lanes gathered = splat(0);
+    UNROLL
+    for (int i = 0; i < LANES; i++) {
+        gathered[i] = values[(i < count ? i : count - 1) * stride];
+    }
+    return gathered;
+}
 
-    /* Chances under 0.2% become none: no run supports a branch that unlikely. */
-    const lanes gate =
-        mix(lanes_clamp(law.gate, -8, 8), lanes_clamp(outputs[COLLML_GATE], -8, 8), sure.trust);
-    const lanes chance = lanes_clamp(1.004F / (1 + lanes_exp(-gate)) - 0.002F, 0, 1);
-    const lanes drawn = choose(chance > load(thresholds), splat(1), splat(0));
-    const lanes weight = committed ? drawn : chance;
+INLINE lanes network_output(const float (*rows)[COLLML_GROUP], int count, int which) {
+    return gather(&rows[0][which], COLLML_GROUP, count);
+}
 
-    const lanes expected = mix(merger.xi, runner.xi, chance);
-    const lanes gap = runner.xi - merger.xi;
-    const lanes within = fused(sure.distance, splat(0.2F), lanes_exp(outputs[COLLML_LOG_SIGMA]));
-    const lanes variance = fused(within * within, fused(expected, expected, splat(1)),
-                                 chance * (1 - chance) * gap * gap);
+/* `count` impacts from `lane` on, and the weights that blend their answers. */
+typedef struct blending {
+    const collml_emulator_model *model;
+    const collml_block *block;
+    int lane, count;
+    lanes trust, target; /* the latter in impactor masses */
+    forecast law;        /* zeros where every lane trusts the networks */
+} blending;
+
+INLINE branch blend_side(const blending *at, int side, exposure *exposed) {
+    const collml_blend *blend = &at->model->blend;
+    const float(*outputs)[COLLML_GROUP] = &at->block->outputs[at->lane];
+    const branch law = at->law.sides[side];
+    const lanes grown = lanes_exp(network_output(outputs, at->count, COLLML_NET_XI + side));
+    const lanes learned = lanes_max(0.5F * (grown - 1 / grown), -at->target);
+    /* A slow runner gets room for itself. A fast impact's xi must not depend on the branch. */
+    const lanes room =
+        side ? (RUNNER_SHARE + 2 * SLACK) * (1 - load(&at->block->fast[at->lane])) : splat(0);
+    branch result;
+    result.xi = lanes_min(lanes_max(mix(law.xi, learned, at->trust), room - at->target), 1 - room);
+
+    const lanes second =
+        mix(law.second, network_output(outputs, at->count, COLLML_NET_SECOND + side),
+            blend->learned_second ? at->trust : splat(0));
+    result.second = side ? lanes_clamp(second, RUNNER_SHARE + SLACK, 1)
+                         : lanes_clamp(second, 0, RUNNER_SHARE - SLACK);
+    result.second = lanes_min(result.second, lanes_min(1 - result.xi, result.xi + at->target));
+
+    *exposed = exposure_of(at->target, result.xi, result.second);
+    lanes largest = network_output(outputs, at->count, COLLML_NET_CORE_LARGEST + side);
+    lanes runner = network_output(outputs, at->count, COLLML_NET_CORE_SECOND + side);
+    if (!blend->absolute_cores) {
+        largest = largest * core_unit(at->block, at->lane) * exposed->largest;
+        runner = runner * core_unit(at->block, at->lane) * exposed->second;
+    }
+    result.core_largest = mix(law.core_largest, largest, at->trust);
+    result.core_second = mix(law.core_second, runner, at->trust);
+    return result;
+}
+
+/* `weights` are those of the runner's branch in the largest remnant and in the second. */
+INLINE void blend_water(const blending *at, const exposure exposed[2], exposure weights,
+                        float (*blended)[LANES]) {
+    const float(*outputs)[COLLML_GROUP] = &at->block->water[at->lane];
+    UNROLL
+    for (int pair = 0; pair < COLLML_WET_OUTPUTS; pair += 2) {
+        const int second = pair >= COLLML_WET_SECOND_BY_TARGET;
+        lanes sides[2];
+        UNROLL
+        for (int side = 0; side < 2; side++) {
+            sides[side] = network_output(outputs, at->count, pair + side) *
+                          (second ? exposed[side].second : exposed[side].largest);
+        }
+        store(blended[WATER + pair / 2],
+              at->trust * mix(sides[0], sides[1], second ? weights.second : weights.largest));
+    }
+}
+
+/* The errors of xi scale with the size of the outcome. Besides the scatter of the runs, they hold
+ * the disagreement of SPH codes, the process's posterior variance, and the chance of the other
+ * branch, which those two raise near the threshold. */
+INLINE void blend_errors(const blending *at, const forecast *sure, lanes chance, lanes novelty,
+                         float (*blended)[LANES]) {
+    const collml_errors *errors = &at->model->errors;
+    const lanes xi = mix(sure->sides[0].xi, sure->sides[1].xi, chance);
+    const lanes debris = 1 - xi - mix(sure->sides[0].second, sure->sides[1].second, chance);
+    const lanes size = fused(debris * debris, splat(errors->size_debris),
+                             line(xi * xi, errors->size_xi, errors->size_constant));
+    const lanes scatter = lanes_exp(gather(&at->block->log_sigma[at->lane], 1, at->count));
+    const lanes systematic = line(novelty, errors->unexplored * errors->unexplored,
+                                  errors->between_codes * errors->between_codes);
+    const lanes nearness = 1 - lanes_abs(sure->gate) * (1 / SUREST_GATE);
+    const lanes other =
+        lanes_max(chance * (1 - chance),
+                  lanes_min(errors->threshold * systematic, splat(0.25F)) * nearness * nearness);
+    const lanes gap = sure->sides[1].xi - sure->sides[0].xi;
+    const lanes within = fused(scatter, scatter, systematic) * size;
+    store(blended[SIGMA], lanes_sqrt(fused(other * gap, gap, within)));
+    store(blended[BRANCH_SIGMA], lanes_sqrt(within));
+}
+
+INLINE lanes draws_of(const double *draws, int count) {
+    float thresholds[LANES] = {0};
+    for (int i = 0; i < LANES && i < count; i++) {
+        thresholds[i] = (float)smaller(draws[i], 1 - FLT_EPSILON);
+    }
+    return gather(thresholds, 1, count);
+}
+
+INLINE void blend(const blending *at, const double *draws, unsigned wanted,
+                  float (*blended)[LANES]) {
+    const collml_block *block = at->block;
+    exposure exposed[2];
+    const lanes learned = network_output(&block->outputs[at->lane], at->count, COLLML_NET_GATE);
+    const forecast sure = {mix(lanes_clamp(at->law.gate, -SUREST_GATE, SUREST_GATE),
+                               lanes_clamp(learned, -SUREST_GATE, SUREST_GATE), at->trust),
+                           {blend_side(at, 0, &exposed[0]), blend_side(at, 1, &exposed[1])}};
+    const branch merger = sure.sides[0];
+    const branch runner = sure.sides[1];
+    const lanes likelihood = (1 + 2 * LEAST_CHANCE) / (1 + lanes_exp(-sure.gate)) - LEAST_CHANCE;
+    const lanes chance =
+        choose(runner.second > RUNNER_SHARE, lanes_clamp(likelihood, 0, 1), splat(0));
+    const lanes threshold = draws ? draws_of(&draws[at->lane], at->count) : splat(0.5F);
+    const lanes drawn = choose(chance > threshold, splat(1), splat(0));
+    const lanes weight = draws ? drawn : chance;
 
     const lanes second = mix(merger.second, runner.second, weight);
     const lanes runner_part = weight * runner.second / lanes_max(second, splat(1e-9F));
     store(blended[XI], mix(merger.xi, runner.xi, weight));
     store(blended[SECOND], second);
-    store(blended[LARGEST_SHIFT], mix(merger.largest_shift, runner.largest_shift, weight));
-    store(blended[SECOND_SHIFT], mix(merger.second_shift, runner.second_shift, runner_part));
-    store(blended[SIGMA], lanes_sqrt(variance));
-    store(blended[BRANCH_SIGMA], within * lanes_sqrt(fused(expected, expected, splat(1))));
+    store(blended[CORE_LARGEST], mix(merger.core_largest, runner.core_largest, weight));
+    store(blended[CORE_SECOND], mix(merger.core_second, runner.core_second, runner_part));
     store(blended[P_RUNNER], chance);
     store(blended[LIKELY_XI], mix(merger.xi, runner.xi, drawn));
-    store(blended[MARGIN], sure.margin);
+    if (wanted & WATER_OUTPUTS) {
+        blend_water(at, exposed, (exposure){weight, runner_part}, blended);
+    }
+
+    const lanes outside = load(&block->outside[at->lane]);
+    const lanes novelty = lanes_max(gather(&block->novelty[at->lane], 1, at->count), splat(0));
+    blend_errors(at, &sure, chance, novelty + lanes_min(outside, splat(1)), blended);
+    store(blended[MARGIN],
+          lanes_min(at->model->errors.novelty_limit - novelty, RANGE_TOLERANCE - outside));
 }
 
-INLINE void assemble_block(collml_block *block, int count, const collml_impact *impacts,
-                           const double *draws, collml_answer *out) {
+INLINE void balance_lane(const collml_impact *impact, float (*blended)[LANES], int i,
+                         unsigned wanted, collml_answer *out) {
+    collml_shift shifts[COLLML_MATERIALS] = {
+        [COLLML_MATERIAL_CORE] = {blended[CORE_LARGEST][i], blended[CORE_SECOND][i]}};
+    if (wanted & WATER_OUTPUTS) {
+        shifts[COLLML_MATERIAL_WATER] =
+            (collml_shift){blended[WATER][i] * impact->water_target +
+                               blended[WATER + 1][i] * impact->water_impactor,
+                           blended[WATER + 2][i] * impact->water_target +
+                               blended[WATER + 3][i] * impact->water_impactor};
+    }
+    balance_outcome(impact, blended[XI][i], blended[SECOND][i], shifts, out);
+    out->xi_sigma = blended[SIGMA][i];
+    out->xi_branch_sigma = blended[BRANCH_SIGMA][i];
+    out->p_runner = blended[P_RUNNER][i];
+    out->regime = regime_of_xi(blended[LIKELY_XI][i]);
+    out->status = blended[MARGIN][i] < 0 ? COLLML_EXTRAPOLATED : COLLML_OK;
+}
+
+INLINE void assemble_block(const collml_emulator_model *model, int count,
+                           const collml_impact *impacts, const double *draws, unsigned wanted,
+                           const collml_block *block, collml_answer *out) {
     for (int lane = 0; lane < count; lane += LANES) {
-        lanes outputs[COLLML_MEMBER_OUTPUTS];
-        UNROLL
-        for (int k = 0; k < COLLML_MEMBER_OUTPUTS; k++) {
-            for (int i = count; count > 1 && i < lane + LANES; i++) {
-                block->outputs[k][i] = 0;
-            }
-            outputs[k] = count == 1 ? splat(block->outputs[k][0]) : load(&block->outputs[k][lane]);
+        blending at = {.model = model,
+                       .block = block,
+                       .lane = lane,
+                       .count = count - lane,
+                       .trust = gather(&block->trust[lane], 1, count - lane),
+                       .target = 1 / feature(block, lane, COLLML_F_RATIO)};
+        if (any_lane(at.trust < 1) || !model->blend.learned_second) {
+            at.law = physical_law(&model->law, block, lane);
         }
         ALIGNED float blended[QUANTITIES][LANES];
-        ALIGNED float thresholds[LANES];
-        for (int i = 0; i < LANES; i++) {
-            const int row = count > 1 && lane + i < count ? lane + i : 0;
-            thresholds[i] = draws ? (float)smaller(draws[row], 1 - FLT_EPSILON) : 0.5F;
-        }
-        blend(block, lane, outputs, thresholds, draws != NULL, blended);
+        blend(&at, draws, wanted, blended);
         for (int i = 0; i < LANES && lane + i < count; i++) {
-            collml_answer *outcome = &out[lane + i];
-            const collml_shift shifts[COLLML_MATERIALS] = {
-                {blended[LARGEST_SHIFT][i], blended[SECOND_SHIFT][i]}};
-            balance_outcome(&impacts[lane + i], blended[XI][i], blended[SECOND][i], shifts,
-                            outcome);
-            outcome->xi_branch_sigma = blended[BRANCH_SIGMA][i];
-            outcome->xi_sigma = blended[SIGMA][i];
-            outcome->p_runner = blended[P_RUNNER][i];
-            outcome->regime = regime_of_xi(blended[LIKELY_XI][i]);
-            outcome->status = blended[MARGIN][i] < 0 ? COLLML_EXTRAPOLATED : COLLML_OK;
+            const collml_impact *impact = &impacts[lane + i];
+            collml_impact ordered;
+            if (impact->mass_ratio == 1 && model->blend.alike.end <= 1) {
+                ordered = denser_first(impact);
+                impact = &ordered;
+            }
+            balance_lane(impact, blended, i, wanted, &out[lane + i]);
         }
     }
 }

@@ -23,17 +23,50 @@ typedef struct outcome_parts {
     double rest_room;                 /* mass outside the largest remnant */
 } outcome_parts;
 
-/* Mass that changes hands carries its source's composition. The shift then adds to the remnants'
- * fractions, as far as the supply of this material and the room in each body allow. */
+/* In the largest remnant, if mass that changes hands carries its source's composition. */
+static inline double mixed_fraction(double in_target, double in_impactor, double target,
+                                    double xi) {
+    const double accreted = larger(xi, 0);
+    return in_target + (in_impactor - in_target) * (accreted / (target + accreted));
+}
+
+/* Bodies lose their outer layers first. So debris is no richer in the innermost material than the
+ * richer body was, and a runner keeps at least the share of it that the square of its mass gives.
+ * Of any other material, the debris is no poorer and no remnant richer than both bodies were.
+ * `spare` is what mixing leaves outside the largest remnant. */
+static inline collml_shift outer_layers_first(const collml_impact *impact, int material,
+                                              collml_shift shift, const outcome_parts *parts,
+                                              double mixed, double spare, double per_largest) {
+    const double in_target = impact_fraction(impact, material, 0);
+    const double in_impactor = impact_fraction(impact, material, 1);
+    const double richer = larger(in_target, in_impactor);
+    const double debris = 1 - parts->xi - parts->second;
+    const double lowest = material == 0 ? in_impactor * (parts->second - 1) : -in_impactor;
+    const double highest = material == 0 ? parts->second_room : smaller(richer, parts->second_room);
+    shift.second = clamp(shift.second, lowest, highest - in_impactor);
+
+    const double unplaced = spare - (in_impactor + shift.second) * parts->second;
+    const double most = material == 0 ? richer : 1;
+    const double least = material == 0 ? 0 : smaller(in_target, in_impactor);
+    shift.largest = clamp(material == 0 ? shift.largest : smaller(shift.largest, richer - mixed),
+                          (unplaced - most * debris) * per_largest,
+                          (unplaced - least * debris) * per_largest);
+    return shift;
+}
+
+/* The shift adds to the fractions that mixing gives the remnants,
+ * as far as the supply of this material and the room in each body allow. */
 static inline void balance_material(const collml_impact *impact, int material, collml_shift shift,
                                     outcome_parts *parts, collml_answer *out) {
     const double in_target = impact_fraction(impact, material, 0);
     const double in_impactor = impact_fraction(impact, material, 1);
     const double accreted = larger(parts->xi, 0);
-    const double mixed =
-        in_target + (in_impactor - in_target) * (accreted / (parts->target + accreted));
+    const double mixed = mixed_fraction(in_target, in_impactor, parts->target, parts->xi);
     const double spare = in_impactor * (1 - accreted) + in_target * (accreted - parts->xi);
     const double per_largest = 1 / (parts->largest + TINY_MASS);
+    if (shift.largest != 0 || shift.second != 0) {
+        shift = outer_layers_first(impact, material, shift, parts, mixed, spare, per_largest);
+    }
     double gain =
         clamp(shift.largest, (spare - parts->rest_room) * per_largest, spare * per_largest);
     gain = clamp(gain, -mixed, parts->largest_room - mixed);

@@ -2,7 +2,6 @@
 
 #include "models/outcome.h"
 #include "physics/ls12.h"
-#include "vector/kernels.h"
 
 #include <math.h>
 
@@ -65,7 +64,7 @@ void collml_evaluate_ensemble(const void *parameters, int count, const collml_im
         const float place[] = {(float)log((double)features[0].fvalue), features[1].fvalue,
                                features[2].fvalue, features[3].fvalue};
         float process[2];
-        collml_best_kernels()->radial_basis(&model->process, place, process);
+        collml_sum_gaussians(&model->process, place, process);
         double sum = process[0];
         for (int member = 0; member < 3; member++) {
             sum += forest_value(model->forests[member], features);

@@ -1,20 +1,36 @@
-/* The first and last stage of the emulator, for training. Arrays have one row an impact. */
+/* The emulator's stages, for training. Arrays have one row an impact. */
 #ifndef COLLML_TRAINING_EMULATOR_H
 #define COLLML_TRAINING_EMULATOR_H
 
 #include "emulator/emulator.h"
 
-/* COLLML_FEATURES a row, held to `range`. */
-COLLML_API void collml_train_features(const collml_feature_range *range, size_t count,
+/* COLLML_F_OWN + model->own_count a row, held to the model's range. */
+COLLML_API void collml_train_features(const collml_emulator_model *model, size_t count,
                                       const collml_impact *impacts, float *features);
 
-/* Outcomes from the members' outputs, COLLML_MEMBER_OUTPUTS a row. */
-COLLML_API void collml_train_assemble(const collml_feature_range *range, size_t count,
-                                      const collml_impact *impacts, const float *outputs,
-                                      collml_answer *out);
+/* What the law says, in the order of enum collml_network_output but with xi itself, and with core
+ * fractions as plain gains. */
+COLLML_API void collml_train_fallback_law(const collml_emulator_model *model, size_t count,
+                                 const collml_impact *impacts, float *outputs);
 
-/* The largest remnant's core fraction if mass only mixed, which COLLML_LARGEST_SHIFT adds to. */
-COLLML_API void collml_train_mixed_cores(size_t count, const collml_impact *impacts,
-                                         const double *xi, double *cores);
+/* How the remnants' composition follows from the networks' outputs, given their masses. The last
+ * index is the remnant; the bodies of equal masses are in the order that the emulator gives them. */
+typedef struct collml_mixing {
+    double mixed[COLLML_MATERIALS][2]; /* fractions, if mass only mixed */
+    double exposure[2];                /* see emulator/composition.h */
+    double core_unit;
+    double water[2]; /* of the target and the impactor */
+} collml_mixing;
+
+/* `masses` has xi and the second remnant over the impactor. */
+COLLML_API void collml_train_mixing(const collml_emulator_model *model, size_t count,
+                                    const collml_impact *impacts, const double *masses,
+                                    collml_mixing *out);
+
+/* The expected outcomes of a model whose forest is not compiled, but gave `log_sigma`. Also
+ * writes the process's posterior variance. */
+COLLML_API void collml_train_emulate(const collml_emulator_model *model, size_t count,
+                                     const collml_impact *impacts, const float *log_sigma,
+                                     float *novelty, collml_answer *out);
 
 #endif

@@ -3,6 +3,8 @@
 #ifndef COLLML_VECTOR_LANES_H
 #define COLLML_VECTOR_LANES_H
 
+#include "vector/units.h"
+
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -35,12 +37,21 @@ INLINE void store(float *to, lanes value) {
     memcpy(to, &value, sizeof value);
 }
 
+INLINE lane_bits lane_numbers(void) {
+    static const int32_t numbers[COLLML_GROUP] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    lane_bits value;
+    memcpy(&value, numbers, sizeof value);
+    return value;
+}
+
 INLINE lanes choose(lane_bits mask, lanes yes, lanes no) {
     return (lanes)((mask & (lane_bits)yes) | (~mask & (lane_bits)no));
 }
 
 #if LANES > 4
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #if LANES == 16
@@ -48,14 +59,26 @@ INLINE lanes choose(lane_bits mask, lanes yes, lanes no) {
 #define lanes_min _mm512_min_ps
 #define lanes_max _mm512_max_ps
 #define lanes_sqrt _mm512_sqrt_ps
+#define any_lane(mask) (_mm512_test_epi32_mask((__m512i)(mask), (__m512i)(mask)) != 0)
 #elif LANES == 8
 #define fused _mm256_fmadd_ps
 #define lanes_min _mm256_min_ps
 #define lanes_max _mm256_max_ps
 #define lanes_sqrt _mm256_sqrt_ps
+#define any_lane(mask) (_mm256_movemask_ps((__m256)(mask)) != 0)
+#elif defined(__aarch64__)
+#define fused(a, b, c) ((lanes)vfmaq_f32((float32x4_t)(c), (float32x4_t)(a), (float32x4_t)(b)))
+#define lanes_min(a, b) ((lanes)vminq_f32((float32x4_t)(a), (float32x4_t)(b)))
+#define lanes_max(a, b) ((lanes)vmaxq_f32((float32x4_t)(a), (float32x4_t)(b)))
+#define lanes_sqrt(a) ((lanes)vsqrtq_f32((float32x4_t)(a)))
+#define any_lane(mask) (vmaxvq_u32((uint32x4_t)(mask)) != 0)
 #else
+INLINE int any_lane(lane_bits mask) {
+    return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+}
+
 INLINE lanes fused(lanes a, lanes b, lanes c) {
-#if defined(FP_FAST_FMAF) || defined(__ARM_FEATURE_FMA)
+#ifdef FP_FAST_FMAF
     return (lanes){fmaf(a[0], b[0], c[0]), fmaf(a[1], b[1], c[1]), fmaf(a[2], b[2], c[2]),
                    fmaf(a[3], b[3], c[3])};
 #else
@@ -80,6 +103,8 @@ INLINE lanes lanes_sqrt(lanes a) {
 INLINE lanes in_register(lanes value) {
 #if LANES > 4
     __asm__("" : "+v"(value));
+#elif defined(__aarch64__)
+    __asm__("" : "+w"(value));
 #endif
     return value;
 }
@@ -97,7 +122,21 @@ INLINE lanes line(lanes x, float slope, float offset) {
     return fused(x, splat(slope), splat(offset));
 }
 
-/* 0 up to `from`, 1 from `to` on, and smooth between. */
+/* Exactly `from` at a weight of 0, and exactly `to` at 1. */
+INLINE lanes mix(lanes from, lanes to, lanes weight) {
+    return fused(to, weight, from * (1 - weight));
+}
+
+/* The order of additions is the same for every vector width. */
+INLINE float group_sum(const float values[COLLML_GROUP]) {
+    typedef float four __attribute__((vector_size(16)));
+    four parts[COLLML_GROUP / 4];
+    memcpy(parts, values, sizeof parts);
+    const four sum = (parts[0] + parts[2]) + (parts[1] + parts[3]);
+    return (sum[0] + sum[2]) + (sum[1] + sum[3]);
+}
+
+/* 0 at `from` and 1 at `to`, smooth between them and constant beyond. */
 INLINE lanes smooth_step(lanes x, float from, float to) {
     const lanes t = lanes_clamp((x - from) * (1 / (to - from)), 0, 1);
     return t * t * line(t, -2, 3);
@@ -125,6 +164,18 @@ INLINE lanes lanes_log(lanes x) {
     const lanes ss = s * s;
     const lanes series = fused(line(ss, 2.0F / 7, 2.0F / 5), ss * ss, line(ss, 2.0F / 3, 2));
     return fused(series, s, exponent * 0.693147181F);
+}
+
+/* x^(-1/3) for x from 1e-15 to 1e15: a guess from the exponent's bits, good to 4%, and then two
+ * steps of a third-order iteration. */
+INLINE lanes lanes_inverse_cbrt(lanes x) {
+    const lanes bits = __builtin_convertvector((lane_bits)x, lanes);
+    lanes y = (lanes) __builtin_convertvector(line(bits, -1.0F / 3, 0x54a21d2aP0F), lane_bits);
+    for (int step = 0; step < 2; step++) {
+        const lanes error = fused(-(x * y), y * y, splat(1));
+        y = fused(y * error, line(error, 2.0F / 9, 1.0F / 3), y);
+    }
+    return y;
 }
 
 #endif

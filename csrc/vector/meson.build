@@ -1,4 +1,4 @@
-# One source, compiled for each vector unit; kernels.h chooses at run time.
+# A kernel is compiled for each vector unit; units.h chooses at run time.
 vector_flags = {'portable': []}
 if host_machine.cpu_family() == 'x86_64' and get_option('vector') != 'portable'
   vector_flags += {'avx2': ['-mavx2', '-mfma']}
@@ -10,9 +10,10 @@ endif
 foreach unit, flags : vector_flags
   c_args += '-DCOLLML_HAVE_' + unit.to_upper()
   parts += static_library(
-    'kernels_' + unit,
-    'kernels.c',
-    c_args: c_args + flags + ['-DCOLLML_KERNELS=collml_kernels_' + unit],
+    'gaussians_' + unit,
+    'gaussians.c',
+    c_args: c_args + flags + ['-DCOLLML_KERNEL=collml_gaussians_' + unit],
     kwargs: common,
   )
 endforeach
+sources += files('radial_basis.c')

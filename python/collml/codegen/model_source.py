@@ -3,6 +3,7 @@
 import numpy as np
 
 from collml.bundle import Bundle
+from collml.codegen.emulator import emulator_source
 from collml.codegen.forest import forest_source
 from collml.codegen.literals import initializer
 from collml.runtime.native import lib
@@ -45,20 +46,12 @@ def _nested(model: Nested) -> tuple[list[str], list[str]]:
     ]
 
 
-def _emulator(model: Emulator) -> tuple[list[str], list[str]]:
-    points, process = _basis(model.process)
-    limits = initializer([model.range.low, model.range.high])
-    first, *middle, last = model.network.layers
-    layers = initializer(first), initializer(middle), initializer(last)
-    return [forest_source(model.forest, "forest"), points], [*layers, limits, process, "forest"]
-
-
 def model_source(bundle: Bundle, slot: str) -> str:
     """Defines `collml_model_<slot>`, which csrc/api/registry.c lists."""
     match model_of(bundle):
         case Emulator() as emulator:
             header, kind = "emulator/emulator", "emulator"
-            definitions, fields = _emulator(emulator)
+            definitions, fields = emulator_source(emulator)
         case Ensemble() as ensemble:
             header, kind, (definitions, fields) = "models/paper", "ensemble", _ensemble(ensemble)
         case Nested() as nested:

@@ -33,13 +33,17 @@ def read_valencia(path: Path) -> Runs:
     return make_runs("valencia2019", **identified.assign(weight=PAPER_WEIGHT))
 
 
-def read_burger(path: Path, *, reserved: bool = False) -> Runs:
-    """The training runs, or else the reserved ones."""
+def read_burger_table(path: Path, *, reserved: bool = False) -> pd.DataFrame:
+    """The training runs, or else the reserved ones, in the file's own units."""
     bodies = ("impactor", "target", "largest", "second")
     names = ["run", "number", "time", "speed", "v_ratio", "angle_deg"]
     names += [f"{quantity}_{body}" for quantity in ("m", "water", "core") for body in bodies]
     table = pd.read_csv(path, sep=r"\s+", comment="#", names=names)
-    table = table[table.run.isin(RESERVED_RUNS) == reserved]
+    return table[table.run.isin(RESERVED_RUNS) == reserved]
+
+
+def read_burger(path: Path, *, reserved: bool = False) -> Runs:
+    table = read_burger_table(path, reserved=reserved)
     # -1 marks a body that does not exist.
     return make_runs(
         "burger2020",

@@ -7,18 +7,12 @@ from typing import Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from collml.runtime.arrays import IMPACT_FIELDS, Floats, pointer
+from collml.runtime.arrays import Floats, pointer
 from collml.runtime.native import lib
-from collml.runtime.outcome import DEFAULT_CORE
+from collml.runtime.quantities import DEFAULTS, INPUTS
 
 Runs: TypeAlias = pd.DataFrame
 
-DEFAULTS = {"core_target": DEFAULT_CORE, "core_impactor": DEFAULT_CORE} | {
-    name.format(body): 0.0
-    for name in ("water_{}", "spin_{}", "tilt_{}_deg")
-    for body in ("target", "impactor")
-}
-INPUTS = ("m_target", "mass_ratio", "v_ratio", "angle_deg", *DEFAULTS)
 # Earth masses and mass fractions; NaN where a table does not say. A mass of 0 means that there is
 # no such body.
 OPTIONAL = ("m_second", "core_largest", "core_second", "water_largest", "water_second")
@@ -56,7 +50,7 @@ def make_runs(source: str, own_inputs: Sequence[str] = (), /, **columns: Any) ->
 
 def impacts_of(runs: Runs, own_inputs: Sequence[str] = ()) -> Floats:
     """One row a run, laid out as `collml_impact`, with `own_inputs` in its first free slots."""
-    return np.array(runs[[*IMPACT_FIELDS, *own_inputs]], dtype=np.float64, order="C")
+    return np.array(runs[[*INPUTS, *own_inputs]], dtype=np.float64, order="C")
 
 
 def regimes_of(xi: Floats) -> np.typing.NDArray[np.intc]:

@@ -1,65 +1,53 @@
-"""Fits the three small, fast members."""
+"""The steps by which the `default` recipe is trained."""
+
+from dataclasses import asdict, replace
 
 import numpy as np
-import xgboost
+import pandas as pd
 
-from collml.runtime.arrays import Floats, Outcomes
-from collml.runtime.native import lib
-from collml.training.emulator.coverage import familiarity
-from collml.training.emulator.lessons import Lessons, fit_network
-from collml.training.emulator.sampling import Sampler
-from collml.training.emulator.stages import PLACE, FeatureRange
-from collml.training.members.forest import fit_forest
-from collml.training.members.network import Network
-from collml.training.members.optimizer import Matrix
-from collml.training.members.radial_basis import RadialBasis
-
-BASIS_POINTS = 48
-COVERAGE = 0.963  # a little over 0.95, since the errors that it is fitted to run a little low
-Z_95 = 1.96
+from collml.tables.schema import Runs
+from collml.training.emulator.constants import OwnInput
+from collml.training.emulator.law import fit_law
+from collml.training.emulator.model import Emulator
+from collml.training.emulator.settings import Hyperparameters
+from collml.training.emulator.student import with_students
+from collml.training.emulator.teacher import Teacher
+from collml.training.emulator.training_set import TrainingSet
+from collml.training.emulator.uncertainty import errors_between_tables, with_forest, with_process
+from collml.training.folds import fold_numbers
+from collml.training.probes import is_logarithmic
 
 
-def fit_student(
-    features: Matrix, lessons: Lessons, rng: np.random.Generator, steps: int
-) -> Network:
-    hidden = [lib.COLLML_WIDTH] * 3
-    return fit_network(features, lessons, hidden, rng, steps=steps, batch=1024, decay=0.01)
+def _own_input(name: str, values: "pd.Series[float]") -> OwnInput:
+    low, high = float(values.min()), float(values.max())
+    if is_logarithmic(name, low, high):
+        return OwnInput(0.0, float(low**-0.5 * high**-0.5), logarithmic=True)
+    return OwnInput(low, 1 / (high - low or abs(low) or 1), logarithmic=False)
 
 
-def fit_process(sampler: Sampler, rng: np.random.Generator, *, quick: bool) -> RadialBasis:
-    """Learns where the runs are. Away from them it falls to its prior, which is 0."""
-    describe = FeatureRange.unbounded().features
-    impacts, _ = sampler.scatter(10_000 if quick else 150_000, (0.02, 0.3, 0.6, 1.2, 2.5), rng)
-    places = describe(impacts)[:, PLACE].astype(float)
-    known = familiarity(describe(sampler.runs.impacts)[:, PLACE], places)
-    return RadialBasis.fit(
-        places,
-        known[:, None],
-        prior=np.zeros(1),
-        seeds=places[known > 0.5][:10_000],
-        points=BASIS_POINTS,
-        steps=200 if quick else 3000,
-        ridge=1.0,
-        rng=rng,
-    )
+def fit_teacher(
+    table: Runs, own_inputs: tuple[str, ...], settings: Hyperparameters, rng: np.random.Generator
+) -> tuple[Emulator, TrainingSet, Teacher]:
+    """A model that has only its law so far, the runs, and the ensemble that has learned them."""
+    model = Emulator.blank({name: _own_input(name, table[name]) for name in own_inputs})
+    runs = TrainingSet.of(table, model)
+    model.outputs, model.settings = runs.taught(), asdict(settings)
+    model.blend = replace(model.blend, learned_second="m_second" in model.outputs)
+    model.law = fit_law(model, runs)
+    held_out = []
+    for _ in range(settings.teachers // settings.teacher_folds):
+        folds = fold_numbers(table, settings.teacher_folds, int(rng.integers(2**31)))
+        held_out += [folds == fold for fold in range(settings.teacher_folds)]
+    return model, runs, Teacher.fit(runs, held_out, model.stages(), settings, rng)
 
 
-def fit_sigma(
-    features: Matrix, error: Floats, outcomes: Outcomes, weight: Floats
-) -> xgboost.Booster:
-    """The log of the error within a branch that, with the rest of `xi_sigma`, covers 95% of runs.
-
-    `outcomes` carry that rest, and `error` is as for runs that the model had not seen.
-    """
-    needed = ((error / Z_95) ** 2 - outcomes.xi_sigma**2) / (1 + outcomes.xi**2)
-    return fit_forest(
-        features,
-        np.log(needed.clip(0.002**2)) / 2,
-        8,
-        weight / weight.mean(),
-        objective="reg:quantileerror",
-        quantile_alpha=COVERAGE,
-        max_depth=4,
-        eta=0.6,
-        min_child_weight=100,
-    )
+def fit_emulator(
+    table: Runs, own_inputs: tuple[str, ...], settings: Hyperparameters, rng: np.random.Generator
+) -> Emulator:
+    model, runs, teacher = fit_teacher(table, own_inputs, settings, rng)
+    optimism, runs = teacher.optimism[runs.reliable], runs[runs.reliable]
+    model = with_students(model, runs, teacher, settings, rng)
+    model = with_process(model, runs, settings, rng)
+    error = model.outcomes(runs.impacts).xi + optimism - runs.xi
+    model = with_forest(model, runs, error, settings)
+    return replace(model, errors=errors_between_tables(model, runs, error, settings, rng))

@@ -1,54 +1,95 @@
-"""Impacts scattered around the training runs, at which the teacher is questioned."""
-
-from dataclasses import dataclass
-from typing import Self
+"""Impacts in and around the training runs, at which the teacher is questioned."""
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
 
 from collml.runtime.arrays import Floats
-from collml.tables.schema import Runs
-from collml.training.emulator.coverage import LENGTHS
-from collml.training.emulator.lessons import Lessons
+from collml.runtime.native import lib
+from collml.training.emulator.constants import OwnInput
+from collml.training.emulator.training_set import TrainingSet
+from collml.training.probes import within_budget
+from collml.training.stored import Matrix
 
-RELIABLE = 0.05  # runs less reliable than this do not extend the model's range
-# Where tables overlap and disagree, a run counts this much; a user's count as 1. The paper's table
-# is small, Timpe's bodies spin, and the grid's are icy.
-TABLE_WEIGHTS = {"valencia2019": 2, "timpe2020": 0.85, "grid": 0.15}
-# Few of burger2020's runs leave under this share of the target, but their core fractions vary most.
-ERODED_SHARE = 0.7
-ERODED_WEIGHT = 3
-# For a table with one composition, so that the members cannot tell it by its round numbers:
-# ln mass, ln mass ratio and the core fractions.
-BLUR = np.array([0.45, 0.05, 0, 0, 0.04, 0.04])
+MASS, RATIO, SPEED, ANGLE = range(4)
+CORES = [lib.COLLML_IN_CORE_TARGET, lib.COLLML_IN_CORE_IMPACTOR]
+WATERS = [lib.COLLML_IN_WATER_TARGET, lib.COLLML_IN_WATER_IMPACTOR]
+SPINS = [lib.COLLML_IN_SPIN_TARGET, lib.COLLML_IN_SPIN_IMPACTOR]
+TILTS = [lib.COLLML_IN_TILT_TARGET_DEG, lib.COLLML_IN_TILT_IMPACTOR_DEG]
+
+# Steps that change an outcome about equally, for each input, and in the logarithm for the first
+# three. A sample lies one of WIDTHS such steps from its run.
+STEPS = np.array([1.6, 1.0, 0.35, 18, 0.35, 0.6, 0.1, 0.1, 0.2, 0.2, 120, 120])
+WIDTHS = (0.02, 0.05, 0.1, 0.4)
+# For a table of one composition, so that the networks cannot tell it by its round numbers.
+BLUR = np.array([0.45, 0.05, 0, 0, 0.04, 0.04, 0, 0, 0, 0, 0, 0])
+# The chance that a sample takes these inputs from anywhere in their ranges. A formation run
+# combines what no table does, such as spin with a slow merger.
+ROAMING = (
+    ([MASS], 0.04),
+    ([RATIO], 0.02),
+    ([SPEED], 0.04),
+    ([ANGLE], 0.03),
+    (CORES, 0.04),
+    (WATERS, 0.05),
+    (SPINS + TILTS, 0.08),
+)
+OWN_ROAMING = 0.3
+FASTEST = 300  # escape speeds; outcomes no longer change beyond it
+
+NEIGHBOURS = 3
+NEAR, FAR = 0.8, 2.4  # steps from the runs at which the law starts to count, and counts alone
 
 
-@dataclass
-class Sampler:
-    runs: Lessons
-    odds: Floats
-    blur: Floats
+def scatter(
+    runs: TrainingSet, own: list[OwnInput], count: int, rng: np.random.Generator
+) -> tuple[Floats, NDArray[np.int_], NDArray[np.bool_]]:
+    """Impacts within the runs' ranges or faster, a run that each lies near, and which roamed."""
+    logarithmic = [MASS, RATIO, SPEED]
+    logarithmic += [len(STEPS) + k for k, its in enumerate(own) if its.logarithmic]
+    points = runs.impacts.copy()
+    points[:, logarithmic] = np.log(points[:, logarithmic].clip(1e-300))
+    points[:, SPEED] = points[:, SPEED].clip(np.log(0.1))
+    low, high = points.min(axis=0), points.max(axis=0)
+    high[SPEED] = max(high[SPEED], np.log(FASTEST))
 
-    @classmethod
-    def of(cls, runs: Runs, lessons: Lessons) -> Self:
-        kept = lessons.reliability >= RELIABLE
-        odds = runs.source.map(TABLE_WEIGHTS).fillna(1).to_numpy() * np.sqrt(lessons.reliability)
-        eroded = (runs.source == "burger2020") & (1 + runs.xi * runs.mass_ratio < ERODED_SHARE)
-        odds *= np.where(eroded, ERODED_WEIGHT, 1)
-        uniform = runs.groupby("source").core_target.transform("nunique").to_numpy() == 1
-        return cls(lessons[kept], odds[kept] / odds[kept].sum(), uniform[kept, None] * BLUR)
+    rows = rng.choice(len(runs), count, p=runs.weight / runs.weight.sum())
+    cores = runs.impacts[:, CORES[0]]
+    uniform = [table for table in set(runs.table) if np.ptp(cores[runs.table == table]) == 0]
+    spread = rng.choice(WIDTHS, (count, 1)) * np.r_[STEPS, (high - low)[len(STEPS) :] / 2]
+    blur = np.isin(runs.table, uniform)[rows, None] * BLUR
+    spread[:, : len(STEPS)] = np.hypot(spread[:, : len(STEPS)], blur)
+    samples = points[rows]
+    spread[:, SPEED] *= (samples[:, SPEED].clip(0) + 0.3).clip(max=1)  # the threshold is slow
+    spread[:, WATERS + SPINS] *= (10 * samples[:, WATERS + SPINS]).clip(max=1)  # none stays none
+    samples += rng.normal(size=samples.shape) * spread
+    roaming = [*ROAMING, *(([len(STEPS) + k], OWN_ROAMING) for k in range(len(own)))]
+    roamed = np.zeros(count, bool)
+    for columns, chance in roaming:
+        chosen = np.flatnonzero(rng.random(count) < chance)
+        anywhere = rng.uniform(low[columns], high[columns], (len(chosen), len(columns)))
+        samples[np.ix_(chosen, columns)] = anywhere
+        roamed[chosen] = True
+    samples = samples.clip(low, high)
+    # A sample that has roamed into another table's runs must not contradict them.
+    near = slice(TILTS[0])
+    tree = KDTree(points[:, near] / STEPS[near])
+    rows[roamed] = tree.query(samples[roamed, near] / STEPS[near], eps=1)[1]
+    samples[:, logarithmic] = np.exp(samples[:, logarithmic])
+    return within_budget(samples, runs.impacts.min(axis=0)), rows, roamed
 
-    def scatter(
-        self, count: int, widths: tuple[float, ...], rng: np.random.Generator
-    ) -> tuple[Floats, Lessons]:
-        """Impacts in the runs' range, and the run that each lies near. Widths are in LENGTHS."""
-        rows = rng.choice(len(self.odds), count, p=self.odds)
-        centres = self.runs.impacts[rows]
-        spread = np.hypot(rng.choice(widths, (count, 1)) * LENGTHS, self.blur[rows])
-        spread[:, 2] *= (np.log(centres[:, 2].clip(1)) + 0.3).clip(max=1)  # the cliff is slow
-        steps = rng.normal(size=centres.shape) * spread
-        moved = np.c_[
-            centres[:, :3] * np.exp(steps[:, :3]), centres[:, 3:] + steps[:, 3:] * [90, 1, 1]
-        ]
-        return moved.clip(self.runs.impacts.min(axis=0), self.runs.impacts.max(axis=0)), self.runs[
-            rows
-        ]
+
+def remoteness(runs: Matrix, samples: Matrix) -> Floats:
+    """0 among the runs' features and 1 far from them, in mass ratio, speed and angle alone.
+
+    The teacher can be trusted further in mass, composition and spin, whose effects are gentle.
+    """
+    columns = slice(lib.COLLML_F_LOG_RATIO, lib.COLLML_F_ANGLE + 1)
+    steps = STEPS[RATIO : ANGLE + 1] / [1, 1, 90]
+    points = np.unique(runs[:, columns], axis=0) / steps
+    tree, neighbours = KDTree(points), min(NEIGHBOURS, len(points))
+    spacings = tree.query(points[:: len(points) // 5000 + 1], [min(neighbours + 1, len(points))])[0]
+    stretch = max(1, np.quantile(spacings, 0.9) / NEAR)  # a sparse table covers its own gaps
+    distance = tree.query(samples[:, columns] / steps, [neighbours], eps=0.5)[0][:, 0] / stretch
+    along = ((distance - NEAR) / (FAR - NEAR)).clip(0, 1)
+    return np.asarray(along**2 * (3 - 2 * along))

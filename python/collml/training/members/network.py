@@ -1,51 +1,95 @@
-"""A small dense network, as csrc/emulator/members.h evaluates it."""
+"""Fits a small dense network, as csrc/vector/dense.h evaluates it."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 from itertools import pairwise
-from typing import Self
+from typing import Any
 
+import jax
+import jax.numpy as jnp
 import numpy as np
+import optax
 
-from collml.training.members.optimizer import Matrix
+from collml.training.members.optimizer import Batch, Descent, Loss, minimise
+from collml.training.stored import Layers, Matrix
+
+# Muon (Jordan et al. 2024) orthogonalises each step, and needs far fewer of them than Adam.
+MUON = partial(optax.contrib.muon, beta=0.9)
+LEAST_SPREAD = 0.05  # a feature that hardly varies is not magnified beyond this
+PREDICTED_ROWS = 4096
 
 
-@dataclass
-class Network:
-    layers: list[Matrix]  # a row for each input, then the bias
+@jax.custom_jvp
+def _activate(x: Any) -> Any:
+    """Zero below 0, a parabola up to 1, then a straight line."""
+    slope = jnp.clip(x, 0, 1)
+    return slope * (x - 0.5 * slope)
 
-    @classmethod
-    def random(cls, sizes: list[int], rng: np.random.Generator) -> Self:
-        layers = [
-            np.vstack([rng.normal(0, np.sqrt(2 / inputs), (inputs, width)), np.full(width, 0.3)])
-            for inputs, width in pairwise(sizes)
-        ]
-        layers[-1] *= 0.1
-        return cls([layer.astype(np.float32) for layer in layers])
 
-    def forward(self, inputs: Matrix) -> tuple[list[Matrix], list[Matrix]]:
-        """Each layer's input, then the output; and the slopes of the activations."""
-        values, slopes = [inputs], []
-        for layer in self.layers[:-1]:
-            total = values[-1] @ layer[:-1] + layer[-1]
-            slopes.append(total.clip(0, 1))
-            values.append(slopes[-1] * (total - 0.5 * slopes[-1]))
-        return [*values, values[-1] @ self.layers[-1][:-1] + self.layers[-1][-1]], slopes
+_activate.defjvps(lambda change, _, x: jnp.clip(x, 0, 1) * change)  # faster than JAX's own
 
-    def predict(self, inputs: Matrix) -> Matrix:
-        chunks = np.array_split(inputs, len(inputs) // 2048 + 1)
-        return np.vstack([self.forward(chunk)[0][-1] for chunk in chunks])
 
-    def backward(self, values: list[Matrix], slopes: list[Matrix], pull: Matrix) -> list[Matrix]:
-        """The gradient of each layer, from that of the output."""
-        gradients: list[Matrix] = []
-        for index in reversed(range(len(self.layers))):
-            gradients.insert(0, np.vstack([values[index].T @ pull, pull.sum(axis=0)]))
-            if index:
-                pull = pull @ self.layers[index][:-1].T * slopes[index - 1]
-        return gradients
+@jax.jit
+def _forward(pairs: Sequence[tuple[Any, Any]], x: Any) -> Any:
+    for weights, bias in pairs[:-1]:
+        x = _activate(x @ weights + bias)
+    return x @ pairs[-1][0] + pairs[-1][1]
 
-    def absorb_scaling(self, mean: Matrix, spread: Matrix, unit: Matrix) -> None:
-        """Take raw inputs from now on, and multiply the outputs by `unit`."""
-        self.layers[0][:-1] /= spread[:, None]
-        self.layers[0][-1] -= mean @ self.layers[0][:-1]
-        self.layers[-1] *= unit
+
+def predict(layers: Layers, features: Matrix) -> Matrix:
+    pairs = jax.device_put([(layer[:-1], layer[-1]) for layer in layers])
+    padded = np.pad(features, ((0, -len(features) % PREDICTED_ROWS or not len(features)), (0, 0)))
+    chunks = np.split(padded, range(PREDICTED_ROWS, len(padded), PREDICTED_ROWS))
+    return np.vstack([_forward(pairs, chunk) for chunk in chunks])[: len(features)]
+
+
+@cache
+def _of_weights(loss: Callable[[Any, Batch], Any]) -> Loss:
+    return lambda pairs, batch: loss(_forward(pairs, batch["features"]), batch).mean()
+
+
+def _bounds(before: Matrix, after: Matrix) -> list[tuple[Matrix, Matrix]]:
+    """Of the weights and biases between two layers, whose units have these trends."""
+    sign = np.outer(before, np.nan_to_num(after))
+    free = (before == 0)[:, None] | np.isnan(after)
+    bias = np.full(len(after), np.inf, np.float32)
+    return [
+        (np.where(free | (way * sign > 0), way * bias, np.float32(0)), way * bias)
+        for way in (-1, 1)
+    ]
+
+
+def fit_network(
+    loss: Callable[[Any, Batch], Any],
+    features: Matrix,
+    examples: Batch,
+    widths: Sequence[int],
+    descent: Descent,
+    rng: np.random.Generator,
+    trends: Sequence[Matrix] | None = None,
+) -> Layers:
+    """Layers of these `widths` that take raw features. `loss(outputs, batch)` is one a row.
+
+    `trends` says of each feature, and of each layer's units, whether it rises (1), falls (-1) or
+    stays (0) as some input grows; NaN leaves an output free. The weights' signs then enforce that.
+    """
+    mean, spread = features.mean(axis=0), features.std(axis=0).clip(LEAST_SPREAD)
+    start = [
+        (
+            rng.normal(0, np.sqrt(2 / inputs), (inputs, width)).astype(np.float32),
+            np.full(width, 0.3, np.float32),
+        )
+        for inputs, width in pairwise([features.shape[1], *widths])
+    ]
+    start[-1] = 0.1 * start[-1][0], 0.1 * start[-1][1]
+    bounds = None
+    if trends:
+        low, high = zip(*(_bounds(*pair) for pair in pairwise(trends)), strict=True)
+        bounds = list(low), list(high)
+        start = jax.tree.map(np.clip, start, *bounds)
+    examples = {**examples, "features": (features - mean) / spread}
+    pairs = minimise(_of_weights(loss), start, examples, descent, rng, method=MUON, bounds=bounds)
+    layers = [np.vstack(pair) for pair in pairs]
+    layers[0][:-1] /= spread[:, None]
+    layers[0][-1] -= mean @ layers[0][:-1]
+    return layers

@@ -1,58 +1,94 @@
-"""Stochastic gradient descent for small matrices.
+"""Minimises a loss by stochastic gradient descent. JAX differentiates it, and optax steps."""
 
-SOAP (Vyas et al. 2024, arXiv:2409.11321): Adam in the eigenbasis of the gradients' covariance.
-scikit-learn's trainers take no custom loss, and this one needs several times fewer steps than Adam.
-"""
+import math
+import os
+from collections.abc import Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple, TypeAlias
 
-from collections.abc import Callable, Sequence
-from typing import TypeAlias
-
+import jax
+import jax.numpy as jnp
 import numpy as np
-from numpy.typing import NDArray
+import optax
 
-Matrix: TypeAlias = NDArray[np.float32]
+# Our matrices are too small to share between threads, and sums must not depend on their number.
+os.environ.setdefault("PJRT_NPROC", "1")
 
-MOMENTUM_RATE = 0.05
-VARIANCE_RATE = 0.01
-WARM_UP_STEPS = 100
-STEPS_BETWEEN_BASES = 50
+Tree: TypeAlias = Any  # arrays in nested lists and dicts
+Batch: TypeAlias = Mapping[str, Any]  # arrays with one row an example
+Loss: TypeAlias = Callable[[Tree, Batch], Any]
+Columns: TypeAlias = tuple[tuple[str, int, tuple[int, ...]], ...]  # name, first column, row's shape
 
-
-class _Direction:
-    """Running moments of one matrix's gradient."""
-
-    def __init__(self, shape: tuple[int, ...]) -> None:
-        self.mean = np.zeros(shape, np.float32)
-        self.variance = np.zeros(shape, np.float32)
-        self.covariances = [np.zeros((side, side), np.float32) for side in shape]
-        self.left, self.right = (np.eye(side, dtype=np.float32) for side in shape)
-
-    def next(self, gradient: Matrix, step: int) -> Matrix:
-        self.mean += MOMENTUM_RATE * (gradient - self.mean)
-        for covariance, side in zip(self.covariances, (gradient, gradient.T), strict=True):
-            covariance += VARIANCE_RATE * (side @ side.T - covariance)
-        if step % STEPS_BETWEEN_BASES == 1 or step in (5, 10, 20):
-            left, right = (np.linalg.eigh(c).eigenvectors for c in self.covariances)
-            self.variance = (left.T @ self.left) ** 2 @ self.variance @ (self.right.T @ right) ** 2
-            self.left, self.right = left, right
-        rotated = self.left.T @ gradient @ self.right
-        self.variance += VARIANCE_RATE * (rotated * rotated - self.variance)
-        spread = np.sqrt(self.variance / (1 - (1 - VARIANCE_RATE) ** step)) + 1e-7
-        scaled = np.clip(self.left.T @ self.mean @ self.right / spread, -1, 1)
-        return np.asarray(self.left @ scaled @ self.right.T)
+# Steps in one compiled call. Its shapes do not depend on a table's size, so it is compiled once.
+CHUNK = 50
 
 
-def descend(
-    matrices: Sequence[Matrix],
-    gradients: Callable[[], Sequence[Matrix]],
-    steps: int,
-    rate: float,
-    decay: float = 0.0,
-) -> None:
-    """Update `matrices` in place. `gradients` draws a batch. The rate falls linearly to zero."""
-    directions = [_Direction(matrix.shape) for matrix in matrices]
-    for step in range(1, steps + 1):
-        size = rate * min(step / WARM_UP_STEPS, 1) * (1 - step / steps)
-        for matrix, direction, gradient in zip(matrices, directions, gradients(), strict=True):
-            matrix -= size * direction.next(gradient, step)
-            matrix[:-1] *= 1 - size * decay  # a layer's last row is its bias
+class Descent(NamedTuple):
+    steps: int
+    batch: int
+    rate: float  # at its peak; it then falls linearly to zero
+    decay: float = 0.0  # of the weights
+
+
+@partial(jax.jit, static_argnums=(0, 1, 2))
+def _steps(
+    loss: Loss,
+    method: Any,
+    columns: Columns,
+    start: Tree,
+    bounds: Tree,
+    decay: float,
+    batches: Any,
+    rates: Any,
+) -> Tree:
+    def step(carried: Tree, this: Tree) -> tuple[Tree, None]:
+        (parameters, state), (rows, rate) = carried, this
+        batch = {
+            name: rows[:, first : first + math.prod(shape)].reshape(len(rows), *shape)
+            for name, first, shape in columns
+        }
+        gradient = jax.grad(loss)(parameters, batch)
+        gradient = jax.tree.map(lambda g, low, high: g * (low < high), gradient, *bounds)
+        updates, state = method(rate, weight_decay=decay).update(gradient, state, parameters)
+        moved = optax.apply_updates(parameters, updates)
+        return (jax.tree.map(jnp.clip, moved, *bounds), state), None
+
+    return jax.lax.scan(step, start, (batches, rates))[0]
+
+
+def _as_table(examples: Batch) -> tuple[Any, Columns]:
+    """One array, from which batches are drawn several times faster than from many."""
+    parts = [np.reshape(array, (len(array), -1)) for array in examples.values()]
+    firsts = np.cumsum([0, *(part.shape[1] for part in parts[:-1])]).tolist()
+    shapes = (array.shape[1:] for array in examples.values())
+    return np.hstack(parts, dtype=np.float32), tuple(zip(examples, firsts, shapes, strict=True))
+
+
+def minimise(
+    loss: Loss,
+    parameters: Tree,
+    examples: Batch,
+    descent: Descent,
+    rng: np.random.Generator,
+    *,
+    method: Any = optax.adamw,
+    bounds: tuple[Tree, Tree] | None = None,
+) -> Tree:
+    """The parameters, as NumPy arrays, that make `loss(parameters, batch)` small.
+
+    `bounds` gives the least and the greatest value of each.
+    """
+    limits = bounds or [
+        jax.tree.map(partial(np.full_like, fill_value=limit), parameters)
+        for limit in (-np.inf, np.inf)
+    ]
+    table, columns = _as_table(examples)
+    steps = np.arange(-(-descent.steps // CHUNK) * CHUNK)
+    rates = descent.rate * np.minimum((steps + 1) / CHUNK, 1) * (1 - steps / len(steps))
+    limits = jax.device_put(tuple(limits))
+    carried = jax.device_put((parameters, method(0.0).init(parameters)))
+    for its_rates in rates.astype(np.float32).reshape(-1, CHUNK):
+        batches = table.take(rng.integers(len(table), size=(CHUNK, descent.batch)), axis=0)
+        jax.block_until_ready(carried)  # or batches would pile up in memory
+        carried = _steps(loss, method, columns, carried, limits, descent.decay, batches, its_rates)
+    return jax.tree.map(np.array, carried[0])

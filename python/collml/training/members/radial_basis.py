@@ -8,11 +8,8 @@ import scipy.linalg
 from sklearn.cluster import KMeans
 
 from collml.runtime.arrays import Floats
-from collml.training.members.optimizer import Matrix, descend
-from collml.training.stored import from_stored, to_stored
+from collml.training.stored import Matrix, from_stored, to_stored
 
-BATCH = 512
-BLOCK = 32  # points whose parameters the optimiser treats as one matrix
 LOWEST_EXPONENT = -40  # as in lanes_exp
 
 
@@ -60,11 +57,13 @@ class RadialBasis:
         The points start at cluster centres of `seeds`. `ridge` is the noise variance over the
         weights' prior variance.
         """
+        from collml.training.members.basis_shapes import learn_shapes  # JAX is slow to import
+
         mean, spread = places.mean(axis=0), places.std(axis=0) + 1e-3
         clusters = KMeans(points, n_init=1, max_iter=20, random_state=int(rng.integers(2**31)))
         centres = clusters.fit((seeds - mean) / spread).cluster_centers_.T
         residuals = targets - prior
-        scale, centres = _learn_shapes((places - mean) / spread, residuals, centres, steps, rng)
+        scale, centres = learn_shapes((places - mean) / spread, residuals, centres, steps, rng)
         scale = scale / spread[:, None]
         shift = -scale * (centres * spread[:, None] + mean[:, None])
         basis = cls(*(a.astype(np.float32) for a in (scale, shift, np.zeros(0), prior)))
@@ -73,32 +72,3 @@ class RadialBasis:
         weight = scipy.linalg.solve(precision, design.T @ residuals, assume_a="pos")
         basis.weight = weight.T.astype(np.float32)
         return basis
-
-
-def _learn_shapes(
-    places: Floats, targets: Floats, centres: Floats, steps: int, rng: np.random.Generator
-) -> tuple[Matrix, Matrix]:
-    """Inverse length scales and centres that minimise the squared error."""
-    dimensions, points = centres.shape
-    terms = np.c_[places**2, places, np.ones(len(places))].astype(np.float32)
-    wanted = targets.astype(np.float32)
-    start = np.full(centres.shape, np.log(points) / dimensions - 1.3)
-    state = np.vstack([centres, start, np.zeros((targets.shape[1], points))]).astype(np.float32)
-    centre, log_scale, weight = np.split(state, [dimensions, 2 * dimensions])
-    blocks = np.arange(BLOCK, points, BLOCK)
-
-    def gradients() -> list[Matrix]:
-        rows = rng.integers(len(terms), size=BATCH)
-        batch, sharpness = terms[rows], np.exp(2 * log_scale)
-        constant = (sharpness * centre**2).sum(axis=0)
-        exponents = batch @ np.vstack([-sharpness, 2 * sharpness * centre, -constant])
-        gaussians = np.exp(np.maximum(exponents, LOWEST_EXPONENT / 2))
-        error = (gaussians @ weight.T - wanted[rows]) / BATCH
-        moments = batch.T @ (error @ weight * gaussians)
-        second, first, zeroth = np.split(moments, [dimensions, 2 * dimensions])
-        by_centre = 2 * sharpness * (first - centre * zeroth)
-        by_log_scale = -2 * sharpness * (second - 2 * centre * first + centre**2 * zeroth)
-        return np.hsplit(np.vstack([by_centre, by_log_scale, error.T @ gaussians]), blocks)
-
-    descend(np.hsplit(state, blocks), gradients, steps, rate=0.02)
-    return np.exp(log_scale), centre

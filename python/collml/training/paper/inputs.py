@@ -19,7 +19,7 @@ from collml.runtime.native import ffi, lib
 from collml.runtime.quantities import INPUTS, REQUIRED
 from collml.tables.schema import Runs
 from collml.training.folds import at_most
-from collml.training.members.optimizer import Matrix
+from collml.training.stored import Matrix
 
 # In the order of collml_train_paper_features.
 FEATURE_NAMES = (

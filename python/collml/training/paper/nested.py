@@ -12,9 +12,9 @@ from collml.runtime.outcome import Regime
 from collml.tables.schema import Runs, impacts_of, regimes_of
 from collml.training.folds import fold_numbers
 from collml.training.members.forest import forest_from_json, forest_margins, forest_to_json
-from collml.training.members.optimizer import Matrix
 from collml.training.paper.inputs import PaperInputs, relative_weights, with_family
 from collml.training.paper.search import LEARNING_RATE, Searched, search_forest
+from collml.training.stored import Matrix
 
 FEWEST_ROWS = 10  # a class with fewer gets a regressor fitted to all classes
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from collml.runtime.arrays import Floats
 from collml.training.folds import at_most
 from collml.training.members.forest import fit_forest, forest_margins
-from collml.training.members.optimizer import Matrix
+from collml.training.stored import Matrix
 
 DEPTHS = (3, 4, 5, 6)
 SIZES = (25, 50, 100, 200)
