@@ -1,5 +1,6 @@
 import csv
 import io
+import sys
 
 import collml
 import pytest
@@ -145,3 +146,13 @@ def test_a_closed_pipe_ends_it_quietly(tmp_path):
     (tmp_path / "long.csv").write_text(HEADER + "1,0.5,2,30\n" * 5000)
     done = run("bash", "-c", "collml predict long.csv | head -1", cwd=tmp_path)
     assert (done.stdout.count("\n"), done.stderr) == (1, "")
+
+
+@pytest.mark.parametrize("name", ["tabs", "aligned spaces", "semicolons and decimal commas"])
+def test_a_plain_table_loads_no_slow_library(name):
+    code = (
+        "import sys; from collml.cli.main import main;"
+        "sys.modules.update(astropy=None, chardet=None, openpyxl=None, pandas=None);"
+        "sys.exit(main(['predict', '-']))"
+    )
+    assert run(sys.executable, "-c", code, input=VARIANTS[name]).stdout.count("\n") == 3

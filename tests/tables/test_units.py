@@ -147,6 +147,7 @@ def test_the_option_maps_columns_and_units(predict, assert_same, collisions):
         ("m_target", "Target Mass", 1, "column Target Mass: its unit is not stated"),
         ("v_ratio", "v_ratio (km/s)", 1, "needs the columns r_target and r_impactor"),
         ("m_target", "m_target (km)", 1, "cannot convert 'km' to earthMass"),
+        ("m_target", "m_target (0 kg)", 1, "cannot convert '0 kg'"),
         ("m_target", "m_target (code units)", 1, "cannot convert 'code units'"),
         ("mass_ratio", "m_impactor", 9, "line 2, column m_impactor: mass_ratio must .* from"),
         ("angle_deg", "b", 1, "line 2, column b: angle_deg must .* from b"),

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from contextlib import suppress
+from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
@@ -15,7 +15,7 @@ SPELLINGS = {
     "earthMass": "me mearth mgeo m⊕ moplus earth earths earthmass earthmasses",
     "solMass": "msun msol m☉ m⊙ modot solarmass solarmasses",
     "jupiterMass": "mj mjup jupitermass jupitermasses",
-    "earthRad": "re rearth r⊕ roplus earthradius earthradii",
+    "earthRad": "re rearth rgeo r⊕ roplus earthradius earthradii",
     "deg": "° º degree degrees",
     "rad": "radians",
     "kg": "kilograms",
@@ -44,27 +44,29 @@ def usual(unit: str) -> str:
     return _SPELT.get(re.sub(r"[\s_\\${}/^.-]", "", unit.casefold()), unit)
 
 
-def _parsed(text: str) -> list[Any]:
+def _parsed(text: str) -> Iterator[Any]:
     """Headers are often in capitals, so the lower case is a second reading."""
     from astropy import units
 
-    readings = []
     text = text[:80].replace("geoMass", "earthMass").replace("geoRad", "earthRad")  # of journals
-    for spelling in (text, text.lower()):
-        # In the journals' notation a single letter is a constant, such as c.
-        for notation in ("generic", "cds") if len(text) > 1 else ("generic",):
-            with suppress(ValueError, TypeError), warnings.catch_warnings(action="ignore"):
-                readings.append(units.Unit(spelling, format=notation))
-    return readings
+    # The journals' notation is slow to load, and only their factors, as in 10+24kg, need it.
+    for notation in ("generic", "cds") if re.search(r"\d", text) else ("generic",):
+        for spelling in dict.fromkeys((text, text.lower())):
+            with warnings.catch_warnings(action="ignore"):
+                unit = units.Unit(spelling, format=notation, parse_strict="silent")
+            if not isinstance(unit, units.UnrecognizedUnit):
+                yield unit
 
 
 @cache
 def _pair(unit: str, target: str) -> tuple[Any, Any, Any] | None:
     from astropy import units
 
-    scales = units.temperature()
-    pairs = ((a, b, scales) for a in _parsed(unit) for b in _parsed(target))
-    return next((pair for pair in pairs if pair[0].is_equivalent(*pair[1:])), None)
+    to, scales = next(_parsed(target), None), units.temperature()
+    readings = () if to is None else _parsed(unit)
+    return next(
+        ((given, to, scales) for given in readings if given.is_equivalent(to, scales)), None
+    )
 
 
 def fits(unit: str, target: str) -> bool:

@@ -74,10 +74,12 @@ def _find_header(lines: Lines, name: str, test: HeaderTest) -> list[tuple[str, l
         for separator, cells in _readings(line):
             if len(cells) > MAX_COLUMNS:
                 problem = f"{lines.origin} {lines.count}: over {MAX_COLUMNS:,} columns, the limit"
-            elif all(map(NUMBER.fullmatch, cells)):
+            elif len(cells) < 2 or all(map(NUMBER.fullmatch, cells)):
                 continue
             elif not (missing := test(cells)):
                 found.append((separator, cells))
+                if separator != " ":  # only spaces can be read in two ways
+                    break
             elif len(missing) < fewest:
                 fewest = len(missing)
                 problem = f"{lines.origin} {lines.count}: the header has no {missing[0]}"
