@@ -12,7 +12,7 @@ import rebound
 
 EARTH = 3.0034896e-6  # solar masses
 EARTH_RADIUS = 4.2588e-5  # au
-INFLATION = 20
+INFLATION = 50
 RESTARTS, COLLISIONS = 10, 1000
 
 
@@ -25,8 +25,8 @@ def disc(integrator: str) -> Any:
             m=0.02 * EARTH,
             r=INFLATION * EARTH_RADIUS * collml.radius(0.02),
             a=rng.uniform(0.1, 0.12),
-            e=rng.rayleigh(0.03),
-            inc=rng.rayleigh(0.01),
+            e=rng.rayleigh(0.05),
+            inc=rng.rayleigh(0.005),
             primary=sim.particles[0],
             **dict(zip(("Omega", "omega", "f"), rng.uniform(0, 2 * np.pi, 3), strict=True)),
         )
