@@ -7,6 +7,7 @@ remnant masses, so they do not depend on the model, and are scored with the defa
 
 import argparse
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ import numpy as np
 import pandas as pd
 from collml.runtime.arrays import Floats, pointer
 from collml.runtime.native import ffi, lib
-from scipy.optimize import least_squares
+from scipy.optimize import approx_fprime, least_squares
 from sklearn.model_selection import GroupKFold
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -29,10 +30,10 @@ STEPS = 100
 
 LAW = np.dtype(
     [
-        ("hidden_bias", float, lib.COLLML_LAW_UNITS),
-        ("hidden", float, (lib.COLLML_LAW_FEATURES, lib.COLLML_LAW_UNITS)),
-        ("output_bias", float, lib.COLLML_LAW_OUTPUTS),
-        ("output", float, (lib.COLLML_LAW_UNITS, lib.COLLML_LAW_OUTPUTS)),
+        ("hidden_bias", np.float32, lib.COLLML_LAW_UNITS),
+        ("hidden", np.float32, (lib.COLLML_LAW_FEATURES, lib.COLLML_LAW_UNITS)),
+        ("output_bias", np.float32, lib.COLLML_LAW_OUTPUTS),
+        ("output", np.float32, (lib.COLLML_LAW_UNITS, lib.COLLML_LAW_OUTPUTS)),
     ]
 )
 LAWS = np.dtype([(name, LAW) for name, _ in ffi.typeof("collml_laws").fields])
@@ -132,7 +133,9 @@ def runner_residuals(runs: pd.DataFrame) -> Residuals:
 
 def debris_residuals(runs: pd.DataFrame) -> Residuals:
     sine = np.sin(np.radians(runs.angle_deg.to_numpy()))
-    impacts = np.column_stack([runs.total, runs.mass_ratio, runs.v_ratio, sine])
+    impacts = np.column_stack(
+        [runs.total, runs.mass_ratio, runs.v_ratio, sine, np.zeros((len(runs), 3))]
+    )
     names = "forward", "outward", "speed_p50", "dispersion", "beaming", "out_of_plane", "piece1"
     true = runs[list(names)].to_numpy()
     scales = np.column_stack(
@@ -145,7 +148,7 @@ def debris_residuals(runs: pd.DataFrame) -> Residuals:
             pointer(laws["debris"].copy(), "collml_law"),
             pointer(exits, "collml_debris_exit"),
         )
-        lib.collml_train_debris(law, len(runs), pointer(impacts), out)
+        lib.collml_train_debris(law, len(runs), pointer(impacts, "collml_encounter"), out)
         exits[:, DEBRIS_FIELDS.index("outward")] *= sine
         return np.asarray((exits - true) / scales).ravel()
 
@@ -175,7 +178,8 @@ def fit_law(name: str, runs: pd.DataFrame, others: Any) -> Any:
     rng = np.random.default_rng(0)
     hidden = rng.normal(0, 0.7, (features, lib.COLLML_LAW_UNITS))
     start = [-0.7 * hidden.sum(axis=0), hidden.ravel(), rng.normal(0, 0.01, free[2].size), outputs]
-    loss(least_squares(loss, np.concatenate(start), max_nfev=STEPS, ftol=1e-4).x)
+    slopes = partial(approx_fprime, f=loss, epsilon=1e-3)  # the weights are in single precision
+    loss(least_squares(loss, np.concatenate(start), slopes, max_nfev=STEPS, ftol=1e-4).x)
     return laws
 
 

@@ -14,8 +14,7 @@ static const collml_rules defaults = {.G = NAN,
                                       .model = COLLML_MODEL_DEFAULT,
                                       .max_bodies = HUGE_VAL,
                                       .scatter = 1,
-                                      .own = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN},
-                                      .laws = &collml_fitted_laws};
+                                      .own = {NAN, NAN, NAN, NAN, NAN, NAN, NAN, NAN}};
 
 static int check_array(int count, const double *settings) {
     if (!settings) {
@@ -57,8 +56,13 @@ int collml_read_rules(int count, const double *settings, collml_rules *rules) {
     if (status < 0) {
         return status;
     }
-    *rules = defaults;
-    memcpy(rules, settings, (size_t)count * sizeof(double));
+    for (int i = 0; i < COLLML_SETTING_FIELDS; i++) {
+        const size_t at = (size_t)i * sizeof(double);
+        memcpy((char *)rules + at,
+               i < count ? (const char *)settings + at : (const char *)&defaults + at,
+               sizeof(double));
+    }
+    rules->laws = &collml_fitted_laws;
     if (!within(rules->G, SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE) ||
         !within(rules->earth_mass, SMALLEST_MAGNITUDE, LARGEST_MAGNITUDE)) {
         return COLLML_BAD_UNITS;

@@ -10,8 +10,8 @@ enum {
 };
 
 typedef struct collml_law {
-    double hidden_bias[COLLML_LAW_UNITS], hidden[COLLML_LAW_FEATURES][COLLML_LAW_UNITS];
-    double output_bias[COLLML_LAW_OUTPUTS], output[COLLML_LAW_UNITS][COLLML_LAW_OUTPUTS];
+    float hidden_bias[COLLML_LAW_UNITS], hidden[COLLML_LAW_FEATURES][COLLML_LAW_UNITS];
+    float output_bias[COLLML_LAW_OUTPUTS], output[COLLML_LAW_UNITS][COLLML_LAW_OUTPUTS];
 } collml_law;
 
 typedef struct collml_laws {
@@ -20,15 +20,13 @@ typedef struct collml_laws {
 
 extern const collml_laws collml_fitted_laws;
 
-/* An impact and the masses that it left, without dimensions. */
-typedef struct collml_aftermath {
+/* An impact as these laws see it. */
+typedef struct collml_encounter {
+    double mass; /* of the pair, in Earth masses */
     double mass_ratio, v_ratio, sin_angle;
-    double mass;       /* of the pair, in Earth masses */
-    double largest;    /* share of the colliding mass */
-    double xi, runner; /* in impactor masses */
-    double core;       /* the pair's iron fraction */
-    double spins[2];   /* of target and impactor, along the orbit's axis, over M sqrt(G M R) */
-} collml_aftermath;
+    double core;     /* the pair's iron fraction */
+    double spins[2]; /* of target and impactor, along the orbit's axis, over M sqrt(G M R) */
+} collml_encounter;
 
 /* A remnant's spin is a sum of the target's, the impactor's and the orbit's angular momentum. These
  * are the factors; the first is less 1, which keeps the precision of a tiny impact. */
@@ -38,7 +36,7 @@ typedef struct collml_spin_shares {
 } collml_spin_shares;
 
 typedef struct collml_runner_exit {
-    double speed;            /* relative speed at infinity, after over before; in (0, 1] */
+    double energy;           /* squared relative speed at infinity, after over before; in (0, 1] */
     double turn;             /* what the impact adds to tan(deflection / 2) / sin(angle); the
                                 deflection is positive toward the target */
     double angular_momentum; /* specific, after over before */
@@ -56,12 +54,12 @@ typedef struct collml_debris_exit {
     double piece;        /* the largest piece's share of the debris */
 } collml_debris_exit;
 
-collml_spin_shares collml_spin_law(const collml_law *law, const collml_aftermath *impact);
+/* xi and `runner` are the largest remnant's gain and the runner's mass, in impactor masses. */
+collml_spin_shares collml_spin_law(const collml_law *law, const collml_encounter *impact, double xi,
+                                   double runner);
 
-/* v_ratio must be above 1. */
-collml_runner_exit collml_runner_law(const collml_law *law, const collml_aftermath *impact);
+collml_runner_exit collml_runner_law(const collml_law *law, const collml_encounter *impact);
 
-collml_debris_exit collml_debris_law(const collml_law *law, double mass, double mass_ratio,
-                                     double v_ratio, double sin_angle);
+collml_debris_exit collml_debris_law(const collml_law *law, const collml_encounter *impact);
 
 #endif

@@ -53,16 +53,30 @@ static int second_is_target(const sphere *a, const sphere *b) {
 static void measure_spins(const collml_rules *rules, double momentum, collml_pair *pair) {
     for (int i = 0; i < 2; i++) {
         const sphere *body = &pair->bodies[i];
-        pair->spin_sizes[i] = pair->spins_along[i] = 0;
+        pair->spin_sizes[i] = pair->encounter.spins[i] = 0;
         if (squared(body->spin) > 0 && body->mass > 0 && body->radius > 0) {
             const double spin = length(body->spin);
             const double scale =
                 body->mass * sqrt(rules->G * body->mass * body->radius / rules->inflation);
             const double cosine = dot(body->spin, pair->momentum) / spin / larger(momentum, 1e-6);
             pair->spin_sizes[i] = spin / scale;
-            pair->spins_along[i] = smaller(pair->spin_sizes[i], 1) * clamp(cosine, -1, 1);
+            pair->encounter.spins[i] = smaller(pair->spin_sizes[i], 1) * clamp(cosine, -1, 1);
         }
     }
+}
+
+static void describe_encounter(const collml_rules *rules, collml_pair *pair) {
+    const sphere *target = &pair->bodies[0];
+    const sphere *impactor = &pair->bodies[1];
+    const double total = target->mass + impactor->mass;
+    collml_encounter *encounter = &pair->encounter;
+    encounter->mass = total / rules->earth_mass;
+    encounter->mass_ratio = impactor->mass / target->mass;
+    encounter->v_ratio = pair->v_ratio;
+    encounter->sin_angle = pair->sin_angle;
+    encounter->core = (target->mass * target->fractions[COLLML_MATERIAL_CORE] +
+                       impactor->mass * impactor->fractions[COLLML_MATERIAL_CORE]) /
+                      total;
 }
 
 int collml_find_contact(const collml_rules *rules, collml_pair *pair) {
@@ -134,13 +148,14 @@ int collml_find_contact(const collml_rules *rules, collml_pair *pair) {
             smaller(sqrt(along * along + 2 * (rules->inflation - 1)) / along / rules->inflation, 1);
     }
     measure_spins(rules, momentum, pair);
+    describe_encounter(rules, pair);
     return COLLML_OK;
 }
 
 void collml_describe_impact(const collml_rules *rules, const collml_pair *pair,
                             collml_impact *impact) {
     impact->m_target = pair->bodies[0].mass / rules->earth_mass;
-    impact->mass_ratio = pair->bodies[1].mass / pair->bodies[0].mass;
+    impact->mass_ratio = pair->encounter.mass_ratio;
     impact->v_ratio = pair->v_ratio;
     impact->angle_deg = pair->angle_deg;
     for (int i = 0; i < 2; i++) {
@@ -151,7 +166,7 @@ void collml_describe_impact(const collml_rules *rules, const collml_pair *pair,
         const double size = smaller(pair->spin_sizes[i], 1);
         *impact_slot(impact, COLLML_IN_SPIN_TARGET + i) = size;
         *impact_slot(impact, COLLML_IN_TILT_TARGET_DEG + i) =
-            size > 0 ? smaller(acos(pair->spins_along[i] / size) * (180 / COLLML_PI), 180) : 0;
+            size > 0 ? smaller(acos(pair->encounter.spins[i] / size) * (180 / COLLML_PI), 180) : 0;
     }
     memcpy(impact->own, rules->own, sizeof impact->own);
 }

@@ -106,9 +106,11 @@ static void read_products(const collml_rules *rules, const collml_products *prod
     c->axis = unit(results->debris_axis);
     c->pole = unit_across(momentum, c->axis, 1e-9 * impactor + 1e-100);
 
-    c->exit = collml_debris_law(&rules->laws->debris, c->mass / rules->earth_mass,
-                                impactor / (1 - impactor), results->v_ratio,
-                                sin(results->angle_deg * (COLLML_PI / 180)));
+    const collml_encounter encounter = {.mass = c->mass / rules->earth_mass,
+                                        .mass_ratio = impactor / (1 - impactor),
+                                        .v_ratio = results->v_ratio,
+                                        .sin_angle = sin(results->angle_deg * (COLLML_PI / 180))};
+    c->exit = collml_debris_law(&rules->laws->debris, &encounter);
     c->exit.speed *= sqrt(2 * rules->inflation);
     c->exit.dispersion *= sqrt(2 * rules->inflation);
 }

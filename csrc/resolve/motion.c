@@ -26,25 +26,32 @@ typedef struct departure {
     vec3 momentum; /* specific */
 } departure;
 
-static vec3 square_to(vec3 direction, vec3 momentum) {
-    return squared(momentum) > ROUNDING * ROUNDING
-               ? unit_across(direction, unit(momentum), ROUNDING)
-               : direction;
+/* Turns an orbit's direction into the plane of its angular momentum. Without spins it is there. */
+static inline void flatten(departure *orbit) {
+    const double along = dot(orbit->direction, orbit->momentum);
+    if (along * along > 1e-30 * squared(orbit->momentum)) {
+        if (squared(orbit->momentum) > ROUNDING * ROUNDING) {
+            orbit->direction = unit_across(orbit->direction, unit(orbit->momentum), ROUNDING);
+        }
+        orbit->momentum = across(orbit->momentum, orbit->direction);
+    }
 }
 
 /* The runner's direction and speed at infinity. Rotations about the orbit's axis use half-angle
  * tangents, which need no axis head-on. */
-static departure runner_departure(const collml_pair *pair, const collml_runner_exit *exit,
-                                  double most_speed) {
-    const double speed = smaller(exit->speed * sqrt(pair->infinity_squared), most_speed);
-    const double focusing = sqrt(1 + 0.5 * speed * speed) + sqrt(0.5) * speed;
-    const double turn = 1 / (focusing * focusing) + exit->turn;
+static departure runner_departure(const collml_rules *rules, const collml_pair *pair,
+                                  double most_squared) {
+    const collml_runner_exit exit = collml_runner_law(&rules->laws->runner, &pair->encounter);
+    const double final = smaller(exit.energy * pair->infinity_squared, most_squared);
+    const double speed = sqrt(final);
+    const double turn = 1 / (1 + final + sqrt(final * (2 + final))) + exit.turn;
     const double half_turn = turn * pair->sin_angle;
     const vec3 inward =
         scaled(1 / sqrt(pair->infinity_squared + 2), cross(pair->momentum, pair->heading));
     return (departure){
-        unit(plus(scaled(1 - half_turn * half_turn, pair->heading), 2 * turn, inward)), speed,
-        scaled(exit->angular_momentum, pair->momentum)};
+        scaled(1 / (1 + half_turn * half_turn),
+               plus(scaled(1 - half_turn * half_turn, pair->heading), 2 * turn, inward)),
+        speed, scaled(exit.angular_momentum, pair->momentum)};
 }
 
 /* Puts the runner on that hyperbola, at least `distance` from the largest remnant. */
@@ -52,8 +59,10 @@ static void place_runner(const departure *orbit, double distance, piece *pieces)
     const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
     const double infinity_squared = orbit->speed * orbit->speed;
     /* At most 0.9 of its speed is sideways, so that it is clearly receding. */
-    const double lever = squared(orbit->momentum) / 0.81;
-    distance = larger(distance, lever / (mass + sqrt(mass * mass + lever * infinity_squared)));
+    const double lever = squared(orbit->momentum) * (1 / 0.81);
+    if (lever > distance * (2 * mass + distance * infinity_squared)) {
+        distance = lever / (mass + sqrt(mass * mass + lever * infinity_squared));
+    }
     const double inverse = 1 / distance;
     const double outward =
         sqrt(infinity_squared + (2 * mass - squared(orbit->momentum) * inverse) * inverse);
@@ -191,34 +200,14 @@ static double hold_energy(double limit, int with_debris, piece *pieces) {
     return limit;
 }
 
-static collml_aftermath aftermath_of(const collml_rules *rules, const collml_pair *pair,
-                                     const piece *pieces) {
-    const sphere *target = &pair->bodies[0];
-    const sphere *impactor = &pair->bodies[1];
-    const double ratio = impactor->mass / target->mass;
-    const double per_impactor = 1 + target->mass / impactor->mass;
-    const double iron = target->fractions[COLLML_MATERIAL_CORE];
-    return (collml_aftermath){ratio,
-                              pair->v_ratio,
-                              pair->sin_angle,
-                              (target->mass + impactor->mass) / rules->earth_mass,
-                              pieces[LARGEST].mass,
-                              1 - (pieces[RUNNER].mass + pieces[DEBRIS].mass) * per_impactor,
-                              pieces[RUNNER].mass * per_impactor,
-                              iron +
-                                  (impactor->fractions[COLLML_MATERIAL_CORE] - iron) / per_impactor,
-                              {pair->spins_along[0], pair->spins_along[1]}};
-}
-
 static double host_leverage(const collml_rules *rules, const collml_pair *pair) {
     return rules->inflation * debris_leverage(pair->v_ratio, rules->inflation);
 }
 
 /* Sends off the runner and the debris with as much of the angular momentum `left` as they may
  * carry, and takes that from it. A cloud keeps its part as spin, which is returned. */
-static vec3 launch(const collml_rules *rules, const collml_pair *pair,
-                   const collml_aftermath *aftermath, int is_cloud, double spare, vec3 *left,
-                   piece *pieces) {
+static vec3 launch(const collml_rules *rules, const collml_pair *pair, int is_cloud, double spare,
+                   vec3 *left, piece *pieces) {
     const double mass = pieces[LARGEST].mass + pieces[RUNNER].mass;
     const double loose = pieces[DEBRIS].mass;
     const double leverage = host_leverage(rules, pair);
@@ -232,11 +221,9 @@ static vec3 launch(const collml_rules *rules, const collml_pair *pair,
     vec3 velocity = {0, 0, 0};
     double beaming = 0;
     if (pieces[DEBRIS].mass > 0) {
-        const collml_debris_exit exit =
-            collml_debris_law(&rules->laws->debris, aftermath->mass, aftermath->mass_ratio,
-                              pair->v_ratio, pair->sin_angle);
         /* Fragments that are split off later start some three times as far out. */
         const double distance = shell_radius(pieces) * (is_cloud ? 1 + SHELL_DEPTH / 2 : 3);
+        const collml_debris_exit exit = collml_debris_law(&rules->laws->debris, &pair->encounter);
         velocity = debris_velocity(rules, pair, &exit, pieces, distance, &spare);
         beaming = exit.beaming;
     }
@@ -245,12 +232,10 @@ static vec3 launch(const collml_rules *rules, const collml_pair *pair,
     vec3 carried = limited(*left, loose * farthest);
     if (pieces[RUNNER].mass > 0) {
         const double reduced = pieces[LARGEST].mass * pieces[RUNNER].mass / mass;
-        const collml_runner_exit exit = collml_runner_law(&rules->laws->runner, aftermath);
-        runner = runner_departure(pair, &exit, sqrt(2 * spare / reduced));
+        runner = runner_departure(rules, pair, 2 * spare / reduced);
         carried = limited(plus(*left, -reduced, runner.momentum), loose * leverage);
         runner.momentum = limited(scaled(1 / reduced, minus(*left, carried)), farthest);
-        runner.direction = square_to(runner.direction, runner.momentum);
-        runner.momentum = across(runner.momentum, runner.direction);
+        flatten(&runner);
         *left = plus(*left, -reduced, runner.momentum);
     }
 
@@ -267,11 +252,11 @@ static vec3 launch(const collml_rules *rules, const collml_pair *pair,
         return carried;
     }
     velocity = clear_of_remnants(pair, rules->inflation, &runner, pieces, velocity);
-    departure debris = {.speed = length(velocity) + ROUNDING};
+    departure debris = {.speed = larger(length(velocity), ROUNDING)};
     debris.momentum = limited(scaled(1 / (loose * mass), carried), farthest);
     debris.direction =
-        square_to(squared(velocity) > ROUNDING ? unit(velocity) : pair->normal, debris.momentum);
-    debris.momentum = across(debris.momentum, debris.direction);
+        squared(velocity) > ROUNDING ? scaled(1 / debris.speed, velocity) : pair->normal;
+    flatten(&debris);
     *left = plus(*left, -loose * mass, debris.momentum);
     place_whole_debris(&runner, &debris, pieces);
     return (vec3){0, 0, 0};
@@ -288,12 +273,12 @@ void collml_set_motion(const collml_rules *rules, const collml_pair *pair,
     const double per_distance = 1 / pair->distance;
     piece pieces[DEBRIS + 1];
     for (int i = LARGEST; i <= DEBRIS; i++) {
-        pieces[i] =
-            (piece){.mass = parts[i].mass * per_mass, .radius = parts[i].radius * per_distance};
+        pieces[i].mass = parts[i].mass * per_mass;
+        pieces[i].radius = parts[i].radius * per_distance;
+        pieces[i].pos = pieces[i].vel = (vec3){0, 0, 0};
     }
     pieces[DEBRIS].mass += parts[DUST].mass * per_mass;
-    const collml_aftermath aftermath = aftermath_of(rules, pair, pieces);
-    vec3 left = collml_share_spin(rules, pair, &aftermath, pieces, products);
+    vec3 left = collml_share_spin(rules, pair, pieces, products);
 
     const double impactor_share = impactor->mass * per_mass;
     const double spare =
@@ -305,7 +290,7 @@ void collml_set_motion(const collml_rules *rules, const collml_pair *pair,
         swirl = limited(left, NEAR_LEVER * host_leverage(rules, pair));
         left = minus(left, swirl);
     } else if (pieces[LARGEST].mass > 0 && pieces[RUNNER].mass + pieces[DEBRIS].mass > 0) {
-        swirl = launch(rules, pair, &aftermath, is_cloud, spare, &left, pieces);
+        swirl = launch(rules, pair, is_cloud, spare, &left, pieces);
         energy = hold_energy(spare, !is_cloud || pieces[DEBRIS].mass == 0, pieces);
     }
     results->energy_loss = larger(spare - energy, 0) * total * pair->speed * pair->speed;

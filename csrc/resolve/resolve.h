@@ -51,11 +51,11 @@ typedef struct collml_pair {
     double infinity_squared; /* speed at infinity; negative for a bound pair */
     double deflation;        /* the orbit's angular momentum at the true radii over that here */
     double spin_sizes[2];    /* over M sqrt(G M R), at the true radii */
-    double spins_along[2];   /* the parts of those along the orbit's axis */
     vec3 momentum;           /* specific angular momentum */
     vec3 normal;             /* from target to impactor at contact */
     vec3 heading;            /* the direction of motion there */
-    int swapped;             /* the target was given second */
+    collml_encounter encounter;
+    int swapped; /* the target was given second */
 } collml_pair;
 
 /* In the order of enum collml_result_field. */
@@ -102,8 +102,7 @@ static inline double debris_leverage(double v_ratio, double inflation) {
 }
 
 /* Sets the remnants' spins. Returns, in the pair's units, the angular momentum left for orbits. */
-vec3 collml_share_spin(const collml_rules *rules, const collml_pair *pair,
-                       const collml_aftermath *aftermath, const piece *pieces,
+vec3 collml_share_spin(const collml_rules *rules, const collml_pair *pair, const piece *pieces,
                        collml_products *products);
 
 /* Sets every part's spin, position and velocity, and the results about them. */

@@ -13,8 +13,7 @@ static vec3 above_break_up(vec3 spin, const piece *body, double inflation) {
     return minus(spin, limited(spin, HELD * sqrt(scale / inflation)));
 }
 
-vec3 collml_share_spin(const collml_rules *rules, const collml_pair *pair,
-                       const collml_aftermath *aftermath, const piece *pieces,
+vec3 collml_share_spin(const collml_rules *rules, const collml_pair *pair, const piece *pieces,
                        collml_products *products) {
     sphere *parts = products->parts;
     const double total = pair->bodies[0].mass + pair->bodies[1].mass;
@@ -41,7 +40,10 @@ vec3 collml_share_spin(const collml_rules *rules, const collml_pair *pair,
     if (pieces[LARGEST].mass == 0) {
         gain = scaled(-1, spins[0]);
     } else if (pieces[RUNNER].mass + pieces[DEBRIS].mass > 0) {
-        const collml_spin_shares shares = collml_spin_law(&rules->laws->spin, aftermath);
+        const double per_impactor = total / pair->bodies[1].mass;
+        const double xi = 1 - (pieces[RUNNER].mass + pieces[DEBRIS].mass) * per_impactor;
+        const collml_spin_shares shares = collml_spin_law(&rules->laws->spin, &pair->encounter, xi,
+                                                          pieces[RUNNER].mass * per_impactor);
         gain =
             plus(scaled(shares.largest_of_target, spins[0]), shares.largest_of_impactor, spins[1]);
         gain = plus(gain, shares.largest_of_orbit, orbit);

@@ -49,11 +49,10 @@ int collml_train_fragment(const collml_laws *laws, const double *settings, const
     return count;
 }
 
-void collml_train_debris(const collml_law *law, size_t count, const double *impacts,
+void collml_train_debris(const collml_law *law, size_t count, const collml_encounter *impacts,
                          collml_debris_exit *exits) {
     for (size_t i = 0; i < count; i++) {
-        const double *impact = &impacts[4 * i];
-        exits[i] = collml_debris_law(law, impact[0], impact[1], impact[2], impact[3]);
+        exits[i] = collml_debris_law(law, &impacts[i]);
     }
 }
 

@@ -35,9 +35,9 @@ COLLML_API int collml_train_fragment(const collml_laws *laws, const double *sett
                                      const double *bodies, const double *results, int max_count,
                                      double *fragments);
 
-/* `impacts` holds the other arguments of collml_debris_law for each impact in turn. */
-COLLML_API void collml_train_debris(const collml_law *law, size_t count, const double *impacts,
-                                    collml_debris_exit *exits);
+/* collml_debris_law for each impact. */
+COLLML_API void collml_train_debris(const collml_law *law, size_t count,
+                                    const collml_encounter *impacts, collml_debris_exit *exits);
 
 /* That of collml_bulk_density, and the library's fitted laws. */
 COLLML_API double collml_train_bulk_density(double mass);
