@@ -131,6 +131,7 @@ int collml_find_contact(const collml_rules *rules, collml_pair *pair) {
     }
     /* An orbit that never crosses the contact distance counts as a graze. */
     const double along = larger(larger(speed, momentum), COINCIDENT);
+    pair->closing = along;
     pair->sin_angle = momentum / along;
     pair->angle_deg = smaller(asin(pair->sin_angle) * (180 / COLLML_PI), 90);
     if (separation > REACH && dot(position, velocity) > 0 && !rules->confirmed) {

@@ -46,8 +46,7 @@ static departure runner_departure(const collml_rules *rules, const collml_pair *
     const double speed = sqrt(final);
     const double turn = 1 / (1 + final + sqrt(final * (2 + final))) + exit.turn;
     const double half_turn = turn * pair->sin_angle;
-    const vec3 inward =
-        scaled(1 / sqrt(pair->infinity_squared + 2), cross(pair->momentum, pair->heading));
+    const vec3 inward = scaled(1 / pair->closing, cross(pair->momentum, pair->heading));
     return (departure){
         scaled(1 / (1 + half_turn * half_turn),
                plus(scaled(1 - half_turn * half_turn, pair->heading), 2 * turn, inward)),
@@ -124,7 +123,7 @@ static vec3 clear_of_remnants(const collml_pair *pair, double inflation, const d
         const double gap = along - lever / mass * runner->speed;
         needed = larger(needed, least * (pieces[i].mass + pieces[DEBRIS].mass + 1) / 2 - gap * gap);
     }
-    if (squared(velocity) - along * along >= needed) {
+    if (needed <= larger(squared(velocity) - along * along, 0)) {
         return velocity;
     }
     const vec3 side = unit_across(pair->normal, runner->direction, ROUNDING);

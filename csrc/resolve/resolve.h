@@ -49,6 +49,7 @@ typedef struct collml_pair {
     double energy;          /* orbital, in the host's units */
     double v_ratio, angle_deg, sin_angle;
     double infinity_squared; /* speed at infinity; negative for a bound pair */
+    double closing;          /* speed at contact */
     double deflation;        /* the orbit's angular momentum at the true radii over that here */
     double spin_sizes[2];    /* over M sqrt(G M R), at the true radii */
     vec3 momentum;           /* specific angular momentum */
