@@ -20,11 +20,11 @@ from collml.bundle import check_own_inputs
 from collml.errors import InputError
 from collml.runtime.arguments import as_floats
 from collml.runtime.arrays import Floats
-from collml.runtime.library import builtin
 from collml.runtime.native import lib
 from collml.runtime.quantities import DEFAULTS, INPUTS, MATERIALS
 from collml.tables.own import as_runs, read_collisions
 from collml.tables.schema import Runs
+from collml.training.emulator.model import Emulator
 from collml.training.folds import at_most
 from collml.training.probes import Ranges, is_logarithmic, spread_over, within_budget
 from collml.training.recipes import check_given
@@ -64,12 +64,11 @@ def _coordinates(impacts: pd.DataFrame) -> Floats:
 
 
 def tree_features(impacts: pd.DataFrame) -> Floats:
-    """The coordinates that vary, and what the scaling law of LS12 expects."""
-    coordinates = _coordinates(impacts)
-    law = builtin.outcomes(impacts[list(INPUTS)].to_numpy(), "ls12")
-    second = law.m_second / (impacts.m_target * impacts.mass_ratio)
-    varying = coordinates[:, np.ptp(coordinates, axis=0) > 0]
-    return np.column_stack([varying, np.arcsinh(law.xi), second])
+    """The default recipe's physical features and the own inputs, where they vary."""
+    physical = Emulator.blank({}).stages().features(impacts[list(INPUTS)].to_numpy())
+    own = impacts.drop(columns=list(INPUTS)).rank()  # trees see only the order
+    features = np.column_stack([physical, own])
+    return np.asarray(features[:, np.ptp(features, axis=0) > 0], float)
 
 
 def _doubt(known: Floats, xi: Floats, features: Floats, seed: int) -> Floats:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from collml.bundle import TrainingTable
@@ -75,15 +76,17 @@ def recognised(runs: Runs, table: TrainingTable, own_inputs: Sequence[str]) -> N
     """The rows whose set-up is in the training table."""
     if table.row_hashes is None:
         return np.full(len(runs), _checksum(runs) == table.sha256)
-    stored = np.frombuffer(table.row_hashes, "<u4", len(table.row_hashes) // 4)
+    stored = pd.Index(np.frombuffer(table.row_hashes, "<u4", len(table.row_hashes) // 4)).unique()
 
     def known(hashes: Hashes) -> NDArray[np.bool_]:
-        return np.isin(hashes.astype("<u4"), stored)
+        return np.asarray(stored.get_indexer(hashes.astype("<u4")) >= 0)
 
     seen = np.zeros(len(runs), bool)
     for shifts in product((-SLACK, SLACK), repeat=len(REQUIRED)):
         set_ups = _set_ups(runs, shifts)
         rows = np.flatnonzero(known(set_ups) & ~seen)
+        if not len(rows):
+            continue
         likely, set_ups, same = runs.iloc[rows], set_ups[rows], np.ones(len(rows), bool)
         for name, given in _given(likely, own_inputs, 2 * SLACK).items():
             below, above = (known(_with_input(set_ups, likely, name, s)) for s in (-SLACK, SLACK))
