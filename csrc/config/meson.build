@@ -1,1 +1,1 @@
-sources += files()
+sources += files('configure.c', 'lines.c')

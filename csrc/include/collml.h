@@ -158,6 +158,8 @@ COLLML_API const char *collml_output_name(int output);
 #include "collml/resolve.h"
 #include "collml/run.h"
 
+#include "collml/config.h"
+
 #ifdef __cplusplus
 }
 #endif
