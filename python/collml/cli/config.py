@@ -51,6 +51,6 @@ def run(arguments: argparse.Namespace) -> None:
         "cflags": f"-I{prefix}/include",
         "libs": f"-L{prefix}/lib -Wl,-rpath,{prefix}/lib -lcollml",
         "fortran-module": f"{prefix}/include/collml.f90",
-        "mercury": f"{prefix}/include/collml_mercury.for",
+        "mercury": f"{prefix}/include/collml_mercury.f90",
     }
     print(*(answers[option] for option in arguments.wanted))

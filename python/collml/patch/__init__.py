@@ -1,0 +1,1 @@
+"""Edits that connect a user's own copy of a Fortran integrator to the run layer."""
