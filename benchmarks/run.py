@@ -191,7 +191,10 @@ def main() -> None:
                 rows += [(name, *row) for row in further]
         if not only_ratios:
             million = random_inputs(MILLION, rng)
-            large = [*python_arrays(loops, million[:, :ROWS].copy()), *python_arrays(loops, million)]
+            large = [
+                *python_arrays(loops, million[:, :ROWS].copy()),
+                *python_arrays(loops, million),
+            ]
             large += processes(Path(folder), million)
             rows += [("random", *row) for row in large]
     table = pd.DataFrame(rows, columns=["collisions", "path", "rival", "rival_ns", "our_ns"])

@@ -19,6 +19,7 @@ python.extension_module(
   '_scalars',
   'extension/scalars.c',
   include_directories: common['include_directories'],
+  c_args: cc.get_supported_arguments('-fno-plt'),
   limited_api: '3.11',
   install: true,
   subdir: 'collml/runtime',

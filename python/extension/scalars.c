@@ -22,7 +22,7 @@ enum {
 };
 
 static int read_number(PyObject *object, double *number) {
-    if (!PyFloat_Check(object) && !PyLong_CheckExact(object)) {
+    if (!PyLong_CheckExact(object) && !PyFloat_Check(object)) {
         return 0;
     }
     *number = PyFloat_AsDouble(object);
@@ -38,29 +38,30 @@ static int put(PyObject *tuple, Py_ssize_t index, PyObject *item) {
     return item && PyTuple_SetItem(tuple, index, item) == 0;
 }
 
-/* tuple.__new__(type, items), which takes over the reference to `items`. */
-static PyObject *as_subclass(PyObject *type, PyObject *items) {
-    const newfunc make = (newfunc)(uintptr_t)PyType_GetSlot(&PyTuple_Type, Py_tp_new);
-    PyObject *arguments = PyTuple_Pack(1, items);
-    PyObject *made = arguments ? make((PyTypeObject *)type, arguments, NULL) : NULL;
-    Py_XDECREF(arguments);
-    Py_DECREF(items);
-    return made;
+/* An empty instance of a subclass of tuple, for `put` to fill. */
+static PyObject *new_tuple(PyObject *type, Py_ssize_t size) {
+    if (Py_Version < 0x030e0000) {
+        return PyType_GenericAlloc((PyTypeObject *)type, size);
+    }
+    /* From 3.14 a tuple has a hidden field, which only its own constructor sets. */
+    PyObject *items = PyTuple_New(size);
+    for (Py_ssize_t i = 0; items && i < size; i++) {
+        put(items, i, Py_NewRef(Py_None));
+    }
+    return items ? PyObject_CallMethod((PyObject *)&PyTuple_Type, "__new__", "ON", type, items)
+                 : NULL;
 }
 
 static PyObject *make_outcome(PyObject *type, PyObject *names, const double *results, int status) {
-    PyObject *items = PyTuple_New(UNPACKED + 1);
-    int made = items && put(items, UNPACKED, PyLong_FromLong(status));
-    for (int i = 0; made && i < UNPACKED; i++) {
-        made = put(items, i,
-                   i == COLLML_OUT_REGIME ? PyLong_FromLong((long)results[i])
-                                          : PyFloat_FromDouble(results[i]));
+    PyObject *outcome = new_tuple(type, UNPACKED + 1);
+    for (int i = 0; outcome && i <= UNPACKED; i++) {
+        PyObject *value = i == UNPACKED            ? PyLong_FromLong(status)
+                          : i == COLLML_OUT_REGIME ? PyLong_FromLong((long)results[i])
+                                                   : PyFloat_FromDouble(results[i]);
+        if (!put(outcome, i, value)) {
+            Py_CLEAR(outcome);
+        }
     }
-    if (!made) {
-        Py_XDECREF(items);
-        return NULL;
-    }
-    PyObject *outcome = as_subclass(type, items);
     for (int i = UNPACKED; outcome && i < COLLML_OUTPUTS; i++) {
         PyObject *value = PyFloat_FromDouble(results[i]);
         if (!value || PyObject_GenericSetAttr(outcome, PyTuple_GetItem(names, i), value) < 0) {
@@ -123,10 +124,7 @@ static int is_vector(int field) {
 }
 
 /* A subclass might carry a unit. */
-static int is_plain_sequence(PyObject *object) {
-    if (PyTuple_CheckExact(object) || PyList_CheckExact(object)) {
-        return 1;
-    }
+static int is_plain_array(PyObject *object) {
     PyObject *name = PyType_GetName(Py_TYPE(object));
     const int plain = name && PyUnicode_CompareWithASCIIString(name, "ndarray") == 0;
     Py_XDECREF(name);
@@ -134,7 +132,16 @@ static int is_plain_sequence(PyObject *object) {
 }
 
 static int read_vector(PyObject *object, double *vector) {
-    int read = is_plain_sequence(object) && PySequence_Size(object) == 3;
+    const int is_tuple = PyTuple_CheckExact(object);
+    if (is_tuple || PyList_CheckExact(object)) {
+        int read = Py_SIZE(object) == 3;
+        for (int k = 0; read && k < 3; k++) {
+            read =
+                read_number((is_tuple ? PyTuple_GetItem : PyList_GetItem)(object, k), &vector[k]);
+        }
+        return read;
+    }
+    int read = is_plain_array(object) && PySequence_Size(object) == 3;
     for (int k = 0; read && k < 3; k++) {
         PyObject *item = PySequence_GetItem(object, k);
         read = item && read_number(item, &vector[k]);
@@ -166,7 +173,7 @@ static PyObject *make_vector(const double *vector) {
 }
 
 static PyObject *make_body(PyObject *type, const double *fields) {
-    PyObject *items = PyTuple_New(COLLML_BODY_FIELDS - 3 * 2);
+    PyObject *items = new_tuple(type, COLLML_BODY_FIELDS - 3 * 2);
     Py_ssize_t index = 0;
     for (int field = 0; items && field < COLLML_BODY_FIELDS; field += is_vector(field) ? 3 : 1) {
         if (!put(items, index++,
@@ -175,64 +182,118 @@ static PyObject *make_body(PyObject *type, const double *fields) {
             Py_CLEAR(items);
         }
     }
-    return items ? as_subclass(type, items) : NULL;
+    return items;
 }
 
-static PyObject *bodies(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
-    (void)module;
-    char *bytes;
-    Py_ssize_t size;
-    if (count != 4 || PyBytes_AsStringAndSize(arguments[1], &bytes, &size) < 0) {
-        return PyErr_Format(PyExc_TypeError, "bodies takes a type, bytes, a start and a count");
-    }
-    const Py_ssize_t start = PyLong_AsSsize_t(arguments[2]);
-    const Py_ssize_t wanted = PyLong_AsSsize_t(arguments[3]);
-    const Py_ssize_t numbers = size / (Py_ssize_t)sizeof(double);
-    if (start < 0 || wanted < 0 || wanted > (numbers - start) / COLLML_BODY_FIELDS) {
+/* `count` bodies from bytes that hold doubles, starting with double number `start`. */
+static PyObject *make_bodies(PyObject *type, PyObject *doubles, Py_ssize_t start,
+                             Py_ssize_t count) {
+    const Py_ssize_t numbers = PyBytes_Size(doubles) / (Py_ssize_t)sizeof(double);
+    if (start < 0 || count < 0 || start > numbers ||
+        count > (numbers - start) / COLLML_BODY_FIELDS) {
         return PyErr_Format(PyExc_IndexError, "the bytes do not hold these bodies");
     }
-    PyObject *made = PyTuple_New(wanted);
-    for (Py_ssize_t i = 0; made && i < wanted; i++) {
+    const char *bytes = PyBytes_AsString(doubles);
+    PyObject *made = bytes ? PyTuple_New(count) : NULL;
+    for (Py_ssize_t i = 0; made && i < count; i++) {
         double fields[COLLML_BODY_FIELDS];
         memcpy(fields, bytes + (start + i * COLLML_BODY_FIELDS) * sizeof(double), sizeof fields);
-        if (!put(made, i, make_body(arguments[0], fields))) {
+        if (!put(made, i, make_body(type, fields))) {
             Py_CLEAR(made);
         }
     }
     return made;
 }
 
-static PyObject *resolve(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
+static PyObject *bodies(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
     (void)module;
-    double settings[COLLML_SETTING_FIELDS];
-    if (count != 5 || PyBytes_Size(arguments[1]) != sizeof settings) {
-        return PyErr_Format(PyExc_TypeError, "resolve takes an address, settings, a, b and a draw");
+    if (count != 4) {
+        return PyErr_Format(PyExc_TypeError, "bodies takes a type, bytes, a start and a count");
     }
-    memcpy(settings, PyBytes_AsString(arguments[1]), sizeof settings);
+    return make_bodies(arguments[0], arguments[1], PyLong_AsSsize_t(arguments[2]),
+                       PyLong_AsSsize_t(arguments[3]));
+}
+
+static PyObject *remnants(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
+    (void)module;
+    double made;
+    if (count != 2 || PyBytes_Size(arguments[1]) < COLLML_RESULT_FIELDS * (Py_ssize_t)sizeof made) {
+        return PyErr_Format(PyExc_TypeError, "remnants takes a type and the doubles of a hit");
+    }
+    memcpy(&made, PyBytes_AsString(arguments[1]) + COLLML_RESULT_COUNT * sizeof made, sizeof made);
+    return make_bodies(arguments[0], arguments[1], COLLML_RESULT_FIELDS, (made > 0) + (made > 1));
+}
+
+/* Whether `given` are the very objects in `known`. Equal ones might differ in their units. */
+static int are_the_same(PyObject *known, PyObject *const *given, Py_ssize_t count) {
+    int same = PyTuple_Size(known) == count;
+    for (Py_ssize_t i = 0; same && i < count; i++) {
+        same = PyTuple_GetItem(known, i) == given[i];
+    }
+    return same;
+}
+
+/* An instance of `type` whose two slots, which `names` lists, hold `doubles` and `settings`. */
+static PyObject *make_hit(PyObject *type, PyObject *names, const double *doubles,
+                          PyObject *settings) {
+    const Py_ssize_t made = COLLML_PARTS + (Py_ssize_t)doubles[COLLML_RESULT_FRAGMENTS];
+    const Py_ssize_t count = COLLML_RESULT_FIELDS + made * COLLML_BODY_FIELDS;
+    PyObject *bytes =
+        PyBytes_FromStringAndSize((const char *)doubles, count * (Py_ssize_t)sizeof *doubles);
+    PyObject *hit = bytes ? PyType_GenericAlloc((PyTypeObject *)type, 0) : NULL;
+    if (hit && (PyObject_GenericSetAttr(hit, PyTuple_GetItem(names, 0), bytes) < 0 ||
+                PyObject_GenericSetAttr(hit, PyTuple_GetItem(names, 1), settings) < 0)) {
+        Py_CLEAR(hit);
+    }
+    Py_XDECREF(bytes);
+    return hit;
+}
+
+static PyObject *resolve(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
+    enum {
+        ADDRESS,
+        OPTIONS,
+        SETTINGS,
+        HIT_TYPE,
+        SLOT_NAMES
+    };
+    (void)module;
+    if (count < 4) {
+        return PyErr_Format(PyExc_TypeError, "resolve takes a plan, a, b, a draw and options");
+    }
+    PyObject *plan = arguments[0];
+    double settings[COLLML_SETTING_FIELDS];
     double a[COLLML_BODY_FIELDS];
     double b[COLLML_BODY_FIELDS];
     double draw;
-    if (!read_body(arguments[2], a) || !read_body(arguments[3], b) ||
-        !read_number(arguments[4], &draw)) {
+    if (plan == Py_None ||
+        !are_the_same(PyTuple_GetItem(plan, OPTIONS), &arguments[4], count - 4) ||
+        PyBytes_Size(PyTuple_GetItem(plan, SETTINGS)) != sizeof settings ||
+        !read_body(arguments[1], a) || !read_body(arguments[2], b) ||
+        !read_number(arguments[3], &draw)) {
         PyErr_Clear();
         Py_RETURN_NONE;
     }
+    memcpy(settings, PyBytes_AsString(PyTuple_GetItem(plan, SETTINGS)), sizeof settings);
     double out[COLLML_RESULT_FIELDS + (COLLML_PARTS + COLLML_MAX_FRAGMENTS) * COLLML_BODY_FIELDS];
-    resolve_function *function = (resolve_function *)(uintptr_t)PyLong_AsVoidPtr(arguments[0]);
+    resolve_function *function =
+        (resolve_function *)(uintptr_t)PyLong_AsVoidPtr(PyTuple_GetItem(plan, ADDRESS));
     if (function(COLLML_SETTING_FIELDS, settings, COLLML_BODY_FIELDS, a, b, draw,
                  &out[COLLML_RESULT_FIELDS], COLLML_RESULT_FIELDS, out) < 0) {
         Py_RETURN_NONE;
     }
-    const Py_ssize_t made = COLLML_PARTS + (Py_ssize_t)out[COLLML_RESULT_FRAGMENTS];
-    return PyBytes_FromStringAndSize(
-        (char *)out, (COLLML_RESULT_FIELDS + made * COLLML_BODY_FIELDS) * (Py_ssize_t)sizeof *out);
+    return make_hit(PyTuple_GetItem(plan, HIT_TYPE), PyTuple_GetItem(plan, SLOT_NAMES), out,
+                    PyTuple_GetItem(plan, SETTINGS));
 }
 
 #define FAST_METHOD(function)                                                                      \
     { #function, (PyCFunction)(void (*)(void))(function), METH_FASTCALL, NULL }
 
-static PyMethodDef methods[] = {
-    FAST_METHOD(predict), FAST_METHOD(resolve), FAST_METHOD(bodies), {NULL, NULL, 0, NULL}};
+static PyMethodDef methods[] = {FAST_METHOD(predict),
+                                FAST_METHOD(resolve),
+                                FAST_METHOD(bodies),
+                                FAST_METHOD(remnants),
+                                {NULL, NULL, 0, NULL}};
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "collml.runtime._scalars",
                                  .m_methods = methods};

@@ -22,7 +22,6 @@ Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.intc]
 Outcomes: TypeAlias = Outcome[Floats, Integers]
 
-IMPACT_FIELDS = tuple(INPUTS)[:6]
 OUTCOME_DTYPE = np.dtype(  # collml_answer
     [(name, field.type.cname[0]) for name, field in ffi.typeof("collml_answer").fields], align=True
 )

@@ -1,6 +1,5 @@
 """What `resolve` takes and returns."""
 
-import struct
 from typing import Any, NamedTuple
 
 from collml.errors import InputError
@@ -65,9 +64,6 @@ def _result(name: str) -> Any:
     return property(read)
 
 
-_unpack_count = struct.Struct(f"{8 * lib.COLLML_RESULT_COUNT}xd").unpack_from
-
-
 class Hit:
     """What a collision leaves, read-only; docs/resolving.md describes each field.
 
@@ -111,8 +107,7 @@ class Hit:
     @property
     def remnants(self) -> tuple[Body, ...]:
         """Zero to two bodies, largest first; after a miss, the two that came in."""
-        doubles = self._doubles
-        return _scalars.bodies(Body, doubles, RESULTS, int(_unpack_count(doubles)[0]))
+        return _scalars.remnants(Body, self._doubles)
 
     @property
     def debris(self) -> Body:

@@ -40,6 +40,7 @@ class Resolver(Models):
         super().__init__(lib)
         self._resolve = 0 if self.is_frozen else native.address_of(lib.collml_resolve_general)
         self._settings = lru_cache(maxsize=64)(self._new_settings)
+        self._last_plan: Any = None  # of _scalars.resolve; a loop mostly repeats its options
 
     def _new_settings(self, units: str | Units, model: str, *options: Any, **own: Any) -> bytes:
         """The doubles of `enum collml_setting_field`."""
@@ -91,19 +92,26 @@ class Resolver(Models):
         arrays, and an array of draws, broadcast and give a hit of arrays.
         """
         # fmt: off
-        try:
-            settings = self._settings(
-                units, model, inflation, radius_exponent, min_mass, confirmed,
-                min_runner, dust, max_fragments, max_bodies, scatter, **own,
-            )
-        except TypeError:  # a Quantity, for one, cannot be cached
-            settings = self._new_settings(
-                units, model, inflation, radius_exponent, min_mass, confirmed,
-                min_runner, dust, max_fragments, max_bodies, scatter, **own,
-            )
+        if not own and (hit := _scalars.resolve(
+            self._last_plan, a, b, draw, units, model, inflation, radius_exponent, min_mass,
+            confirmed, min_runner, dust, max_fragments, max_bodies, scatter,
+        )):
+            return hit
+        options = (
+            units, model, inflation, radius_exponent, min_mass,
+            confirmed, min_runner, dust, max_fragments, max_bodies, scatter,
+        )
         # fmt: on
-        if self._resolve and (doubles := _scalars.resolve(self._resolve, settings, a, b, draw)):
-            return Hit(doubles, settings)
+        try:
+            settings, repeatable = self._settings(*options, **own), not own
+        except TypeError:  # a Quantity, for one, cannot be cached
+            settings, repeatable = self._new_settings(*options, **own), False
+        if self._resolve:
+            plan = self._resolve, options, settings, Hit, Hit.__slots__
+            if repeatable:
+                self._last_plan = plan
+            if hit := _scalars.resolve(plan, a, b, draw, *options):
+                return hit
         from collml.runtime.resolving_arrays import resolve_arrays
 
         return resolve_arrays(self, settings, a, b, draw, units)
