@@ -27,6 +27,15 @@ module collml_predicting
   end interface collml_predict_general
 
   interface
+    subroutine collml_c_xi(m_target, mass_ratio, v_ratio, angle_deg, xi, xi_sigma, ierr) &
+      bind(c, name="collml_predict_")
+      import :: c_double, c_int
+      implicit none
+      real(c_double), intent(in) :: m_target, mass_ratio, v_ratio, angle_deg
+      real(c_double), intent(out) :: xi, xi_sigma
+      integer(c_int), intent(out) :: ierr
+    end subroutine collml_c_xi
+
     integer(c_int) function collml_c_general( &
       model, count, given, inputs, values, wanted, outputs, results, statuses) &
       bind(c, name="collml_predict_general_batch")
@@ -200,6 +209,10 @@ contains
     integer(c_int), parameter :: inputs(6) = [0, 1, 2, 3, 4, 5], outputs(2) = [0, 1]
     real(c_double) :: values(6), results(2)
     integer(c_int) :: statuses(1)
+    if (.not. (present(model) .or. present(core_target) .or. present(core_impactor))) then
+      call collml_c_xi(m_target, mass_ratio, v_ratio, angle_deg, xi, xi_sigma, ierr)
+      return
+    end if
     values = [m_target, mass_ratio, v_ratio, angle_deg, real_or(core_target, COLLML_DEFAULT_CORE), &
               real_or(core_impactor, COLLML_DEFAULT_CORE)]
     ierr = collml_c_general(model_or_default(model), 1_c_size_t, 6_c_int, inputs, values, &

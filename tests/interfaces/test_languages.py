@@ -45,8 +45,9 @@ def test_the_papers_table(programs, paper, model):
     printed = run("collml", "predict", table_path("valencia2019"), "--model", model).stdout
     table = pd.read_csv(io.StringIO(printed), converters=dict.fromkeys(EXACT, float))
     table = table[table["Mass of Remnant"] > 0]
-    for name, values in collml.predict(*inputs.T, model)._asdict().items():
-        assert name == "regime" or np.array_equal(table[name], values)
+    out = collml.predict(*inputs.T, model)
+    for name in (*EXACT, "status"):
+        assert np.array_equal(table[name], getattr(out, name))
 
 
 @pytest.mark.parametrize("model", collml.MODELS)
