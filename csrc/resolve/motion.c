@@ -5,6 +5,9 @@
 /* The most of the pair's energy that the debris' mean motion may take. */
 #define DEBRIS_ENERGY 0.8
 
+/* Kept from the runner for each unit of debris, so that it can spread at half the escape speed. */
+#define SPREAD_ENERGY 0.25
+
 /* Debris that is left as one body moves at this share of the true escape speed or more, so that it
  * can be unbound within ten contact distances. */
 #define SLOWEST_DEBRIS 0.33
@@ -84,7 +87,7 @@ static double runner_clearance(const piece *pieces) {
 }
 
 /* The debris' mean velocity when its fragments are about `distance` away. *energy, the pair's, is
- * lowered by what that motion has at infinity. */
+ * lowered by what the debris needs. */
 static vec3 debris_velocity(const collml_rules *rules, const collml_pair *pair,
                             const collml_debris_exit *exit, const piece *pieces, double distance,
                             double *energy) {
@@ -102,6 +105,7 @@ static vec3 debris_velocity(const collml_rules *rules, const collml_pair *pair,
         final = 2 * DEBRIS_ENERGY * *energy / reduced;
     }
     *energy -= 0.5 * reduced * final;
+    *energy -= smaller(SPREAD_ENERGY * rules->inflation * pieces[DEBRIS].mass, 0.25 * *energy);
     const double climbing = exit->beaming * exit->beaming * 2 * mass / distance;
     return scaled(sqrt((final + climbing) / squared(mean)), mean);
 }
@@ -170,6 +174,21 @@ static void place_whole_debris(const departure *runner, const departure *debris,
         }
         time *= 1.5;
     }
+}
+
+/* Puts the centre of mass of a cloud where a shell about the impact has it. A beam is also moved
+ * sideways to carry angular momentum. Returns what remains of `carried`. */
+static vec3 place_cloud(vec3 velocity, double beaming, vec3 carried, piece *pieces) {
+    if (squared(velocity) <= ROUNDING) {
+        return carried;
+    }
+    const double reduced = (pieces[LARGEST].mass + pieces[RUNNER].mass) * pieces[DEBRIS].mass;
+    const double reach = beaming * shell_radius(pieces);
+    const vec3 lever = scaled(1 / squared(velocity), cross(velocity, scaled(1 / reduced, carried)));
+    const vec3 offset = limited(lever, 0.5 * reach);
+    pieces[DEBRIS].pos = plus(offset, reach * (1 + SHELL_DEPTH / 2), unit(velocity));
+    pieces[DEBRIS].vel = velocity;
+    return plus(carried, -reduced, cross(offset, velocity));
 }
 
 /* Returns the orbital energy. If it is above `limit`, it slows the parts and moves them apart in
@@ -242,13 +261,8 @@ static vec3 launch(const collml_rules *rules, const collml_pair *pair, int is_cl
         if (pieces[RUNNER].mass > 0) {
             place_runner(&runner, runner_clearance(pieces), pieces);
         }
-        if (squared(velocity) > ROUNDING) {
-            const double centre = beaming * shell_radius(pieces) * (1 + SHELL_DEPTH / 2);
-            pieces[DEBRIS].pos = scaled(centre, unit(velocity));
-            pieces[DEBRIS].vel = velocity;
-        }
         *left = minus(*left, carried);
-        return carried;
+        return place_cloud(velocity, beaming, carried, pieces);
     }
     velocity = clear_of_remnants(pair, rules->inflation, &runner, pieces, velocity);
     departure debris = {.speed = larger(length(velocity), ROUNDING)};

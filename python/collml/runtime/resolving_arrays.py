@@ -25,7 +25,7 @@ from collml.runtime.native import ffi, lib, text
 from collml.runtime.quantities import ARGUMENTS
 from collml.runtime.resolving import OPTIONS, setting
 
-_CHUNK = 2048  # pairs gathered at a time, which stay in the cache
+_CHUNK = 1024  # pairs gathered at a time, which stay in the cache
 _PLACES = {name: place_of("body", name) for name in Body._fields}
 
 # Each preset's units of mass, length and time, as astropy spells them, and the length in metres.
@@ -173,7 +173,8 @@ def resolve_arrays(
     columns = _columns(a, b, draw, units)
     shape = _broadcast_shape(columns)
     size, room = math.prod(shape), lib.COLLML_PARTS + int(setting(settings, "max_fragments"))
-    results, bodies = np.zeros((size, RESULTS)), np.zeros((size, room, FIELDS))
+    blank = np.zeros if room > lib.COLLML_PARTS else np.empty  # for fragments that do not exist
+    results, bodies = np.empty((size, RESULTS)), blank((size, room, FIELDS))
 
     pairs, draws = np.empty((2, min(size, _CHUNK), FIELDS)), np.empty((min(size, _CHUNK), 1))
     varying = []
@@ -184,8 +185,9 @@ def resolve_arrays(
         if column.ndim == 1:
             into[:] = column
         else:
-            rows = np.broadcast_to(column, (*shape, into.shape[1])).reshape(size, into.shape[1])
-            varying += zip(into.T, rows.T, strict=True)
+            whole = (*shape, into.shape[1])
+            rows = column if column.shape == whole else np.broadcast_to(column, whole)
+            varying += zip(into.T, rows.reshape(size, whole[-1]).T, strict=True)
     inputs = [pointer(array) for array in (*pairs, draws)]
     for start in range(0, size, _CHUNK):
         count = min(size - start, _CHUNK)
