@@ -89,7 +89,7 @@ def test_the_figures_show_the_logs_values():
     measures = ensemble.summarize(run).measures
     assert (measures["planets"], measures["water"]) == (3, 0)
     assert measures["core"] == approx(0.5 / 1.7)
-    assert _coverage(builtin, "default", run.impacts, v_ratio=np.array([1e3])) == [0]
+    assert _coverage(builtin, run.history.settings[0], run.impacts, v_ratio=np.array([1e3])) == [0]
 
 
 def test_a_budget_that_does_not_close_is_shown(capsys):
@@ -107,7 +107,12 @@ def test_logs_with_little_in_them():
     Log(body("a", 1, 2)).save(Path("quiet"))
     for name in ("rebound.jsonl", "collml.out"):
         shutil.copy(Path(__file__).parent / "version_0_1_0" / name, name)
-    for name, text in {"quiet": "0 collisions", "rebound.jsonl": "26 collisions"}.items():
+    continued = Log()
+    continued.lines, continued.count = Path("rebound.jsonl").read_text().splitlines(), 26
+    continued.settings()
+    continued.enter(body("late", 1e-7, 2e-7))
+    continued.save(Path("continued"))
+    for name, text in {"quiet": "0 collisions", "continued": "26 collisions"}.items():
         assert main(["report", name, "--format", "svg"]) == 0
         assert text in Page("report.html").text
     assert main(["report", "rebound.jsonl", "collml.out"]) == 1  # in unknown and known units
@@ -117,11 +122,11 @@ def test_runs_are_grouped_by_what_was_set():
     kinds = [{"model": "ls12", "dust": "0"}, {"dust": "0"}, {"dust": "0.5"}]
     logs = [
         str(random_log(index, seed=str(index), **kinds[index % 3]).save(Path(f"{index}.jsonl")))
-        for index in range(9)
+        for index in range(6)
     ]
     assert main(["report", *logs, "--format", "svg"]) == 0
     page = Page("report.html")
-    assert "ls12, dust=0 (3); default, dust=0 (3); default, dust=0.5 (3)" in page.text
+    assert "ls12, dust=0 (2); default, dust=0 (2); default, dust=0.5 (2)" in page.text
     assert "Leinhardt" in page.text
     assert main(["report", "--group", AWKWARD[0], *logs[:2], "--group", "$x$", logs[2]]) == 0
     assert f"{AWKWARD[0]} (2); $x$ (1)" in Page("report.html").text

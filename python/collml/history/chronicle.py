@@ -188,6 +188,11 @@ class Chronicle:
                 )
             if migrated or settings.collisions > self._next_number:
                 self._missing = dict(self._living)
+        elif settings.collisions:
+            self._note(
+                f"the log begins at collision {settings.collisions}, so the bodies of that moment "
+                "count as the starting bodies"
+            )
         self.settings.append(settings)
         self._next_number = settings.collisions
         self.central = self._living.get(settings.central or "", self.central)

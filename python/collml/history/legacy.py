@@ -125,7 +125,7 @@ class OldLog:
 class ReboundLog(OldLog):
     """Numbered lines of JSON, in which Python's NaN may stand."""
 
-    host = "REBOUND"
+    host = "rebound"
     MOST_FRAGMENTS = 100_000
 
     def add(self, number: int, line: bytes) -> None:
@@ -140,7 +140,7 @@ class ReboundLog(OldLog):
 class MercuryLog(OldLog):
     """Columns without a count, so a restart shows only as time going back."""
 
-    host = "Mercury6"
+    host = "mercury"
     units = MERCURY_UNITS
 
     def add(self, number: int, line: bytes) -> None:

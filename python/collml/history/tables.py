@@ -63,10 +63,7 @@ class RunTables:
         self.units = latest.units if latest else None
         self.central = self._names[chronicle.central.index] if chronicle.central else None
 
-        self.imbalances = table(**{
-            name.replace(" ", "_"): values
-            for name, values in budgets.imbalances(events, self._states).items()
-        })  # fmt: skip
+        self.imbalances = table(**budgets.imbalances(events, self._states))
         for name in ("mass", "iron", "water"):
             if (wrong := np.flatnonzero(self.imbalances[name] > budgets.TOLERANCE)).size:
                 number = self.events.number[wrong[0]]

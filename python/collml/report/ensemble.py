@@ -53,12 +53,9 @@ Groups = Mapping[str, Sequence[Summary]]
 
 def worst_errors(run: Run) -> dict[str, float]:
     """Of the run's budgets, and of the single collisions' momenta."""
-    budgets, single = run.history.budgets, run.history.imbalances
+    budgets, momenta = run.history.budgets, run.history.imbalances.momentum
     errors = dict(zip(budgets.quantity, budgets.error, strict=True))
-    for name in ("momentum", "angular momentum"):
-        values = single[name.replace(" ", "_")]
-        errors[name] = float(np.fmax.reduce(values, initial=math.nan))
-    return errors
+    return errors | {"momentum": float(np.fmax.reduce(momenta, initial=math.nan))}
 
 
 def _ratio(part: float, whole: float) -> float:

@@ -13,6 +13,7 @@ from collml.report.style import (
     COLOURS,
     FRACTIONS,
     MARKERS,
+    WIDTH,
     Plate,
     label,
     legend,
@@ -30,7 +31,7 @@ def _units(groups: Groups) -> dict[str, str]:
     return next(iter(groups.values()))[0].units
 
 
-def group_legend(figure: Figure, groups: Groups) -> None:
+def _legend(figure: Figure, groups: Groups) -> None:
     keys = [Line2D([], [], ls="", ms=4.5, c=c, marker=marker) for _, c, marker in _styled(groups)]
     counts = [f"{len(runs)} run{'s' * (len(runs) > 1)}" for runs in groups.values()]
     legend(
@@ -38,7 +39,7 @@ def group_legend(figure: Figure, groups: Groups) -> None:
     )
 
 
-def draw_measure(axes: Axes, groups: Groups, measure: str) -> None:
+def _measure(axes: Axes, groups: Groups, measure: str) -> None:
     """Each run as a point, beside its group's mean with a 95% interval."""
     for index, (runs, colour, marker) in enumerate(_styled(groups)):
         values, mean, margin = estimate(runs, measure)
@@ -62,7 +63,7 @@ def draw_measure(axes: Axes, groups: Groups, measure: str) -> None:
         axes.locator_params("y", integer=True)
 
 
-def draw_fraction(axes: Axes, groups: Groups, column: str) -> None:
+def _fraction(axes: Axes, groups: Groups, column: str) -> None:
     """The final bodies' `core` or `water` against mass; those that are no planets are faint."""
     masses = []
     for runs, colour, marker in _styled(groups):
@@ -75,37 +76,38 @@ def draw_fraction(axes: Axes, groups: Groups, column: str) -> None:
     axes.set(xlabel=f"final mass ({_units(groups)['mass']})", ylabel=FRACTIONS[column])
 
 
-def _measures(groups: Groups) -> Plate:
-    figure, grid = panels(2, 4, 4.3)
-    for axes, measure in zip(grid, MEASURES, strict=True):
-        draw_measure(axes, groups, measure)
-    group_legend(figure, groups)
-    caption = "Each small point is one run. Beside them is their mean, with its 95% interval."
-    return Plate("measures", "Run by run", caption, figure)
+def _overview(groups: Groups) -> Plate:
+    figure = Figure((WIDTH, 4.9), layout="constrained")
+    above, below = figure.subfigures(2, 1, height_ratios=(1.25, 1))
+    for axes, column in zip(above.subplots(1, 2), FRACTIONS, strict=True):
+        _fraction(axes, groups, column)
+    for axes, measure in zip(below.subplots(1, 4), list(MEASURES)[:4], strict=True):
+        _measure(axes, groups, measure)
+    _legend(figure, groups)
+    caption = (
+        "Above, the final bodies of all runs; faint points are too light to count as planets. "
+        "Below, each small point is one run, and beside them is their mean with its 95% interval."
+    )
+    return Plate("overview", "Overview", caption, figure)
 
 
-def _planets(groups: Groups) -> Plate:
-    figure, grid = panels(2, 3, 4.8)
+def _distributions(groups: Groups) -> Plate:
+    figure = Figure((WIDTH, 4.5), layout="constrained")
+    above, below = figure.subfigures(2, 1)
     titles = {"mass": f"final mass ({_units(groups)['mass']})"} | FRACTIONS
-    for axes, (column, title) in zip(grid[3:], titles.items(), strict=True):
+    grid = above.subplots(1, 3, sharey=True)
+    for axes, (column, title) in zip(grid, titles.items(), strict=True):
         for runs, colour, _ in _styled(groups):
             values = np.concatenate([run.planets[column] for run in runs])
             if np.isfinite(values).any():
                 axes.ecdf(values[np.isfinite(values)].round(12), color=colour)
         axes.set(xlabel=title, ylim=(0, 1.02))
-    grid[3].set_ylabel("share of planets below")
-    halves = grid[0].get_gridspec()
-    assert halves
-    for axes in grid[:3]:
-        axes.remove()
-    for place, column in zip(halves[0, :].subgridspec(1, 2), FRACTIONS, strict=True):  # type: ignore[call-overload]
-        draw_fraction(figure.add_subplot(place), groups, column)
-    group_legend(figure, groups)
-    caption = (
-        "Above, iron and water against mass for the final bodies of all runs; faint points are too "
-        "light to count as planets. Below, the planets' cumulative distributions."
-    )
-    return Plate("planets", "Final bodies", caption, figure)
+    grid[0].set_ylabel("share of planets below")
+    for axes, measure in zip(below.subplots(1, 4), list(MEASURES)[4:], strict=True):
+        _measure(axes, groups, measure)
+    _legend(figure, groups)
+    caption = "Above, the planets' cumulative distributions. Below, more measures of each run."
+    return Plate("distributions", "Distributions", caption, figure)
 
 
 def _timelines(groups: Groups) -> Plate:
@@ -128,7 +130,7 @@ def _timelines(groups: Groups) -> Plate:
         log_axis(axes, "x", when[0], when[-1])
         axes.set(xlabel=f"time ({units['time']})", ylabel=title)
     grid[0].set_ylim(0)
-    group_legend(figure, groups)
+    _legend(figure, groups)
     caption = (
         "The median over runs against time, in a band that holds 68% of them. A run keeps its last "
         "values after its last collision."
@@ -138,8 +140,8 @@ def _timelines(groups: Groups) -> Plate:
 
 def plates(groups: Groups) -> Iterator[Plate]:
     runs = [run for members in groups.values() for run in members]
-    yield _measures(groups)
-    if any(len(run.planets) for run in runs):
-        yield _planets(groups)
+    if any(len(run.planets) + len(run.others) for run in runs):
+        yield _overview(groups)
+        yield _distributions(groups)
     if any(run.timeline.time.any() for run in runs):
         yield _timelines(groups)

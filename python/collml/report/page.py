@@ -25,6 +25,7 @@ from collml.runtime.library import Library, builtin
 
 FORMATS = ("pdf", "png", "svg")
 MOST_LISTED = 30
+HOSTS = {"rebound": "REBOUND", "mercury": "Mercury6", "swiftest": "Swiftest"}
 Log = str | os.PathLike[str]
 
 
@@ -141,7 +142,9 @@ def _impact_maps(groups: Groups, library: Library) -> Iterator[Plate]:
     for index, ((model, fingerprint), runs) in enumerate(chosen.items(), 1):
         impacts = np.concatenate([run.impacts for run in runs]).view(np.recarray)
         known = model in library.models and library.fingerprint(model) == fingerprint
-        plate = impact_map(impacts, model, library if known else None, runs[0].units["mass"])
+        plate = impact_map(
+            impacts, runs[0].settings, library if known else None, runs[0].units["mass"]
+        )
         if len(chosen) > 1:
             plate = plate._replace(name=f"impacts-{index}", title=f"{plate.title}: {model}")
         yield plate
@@ -181,4 +184,5 @@ def _templates() -> jinja2.Environment:
         trim_blocks=True,
     )
     environment.filters["number"] = _number
+    environment.filters["host"] = lambda name: HOSTS.get(name, name)
     return environment

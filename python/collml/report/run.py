@@ -8,11 +8,16 @@ from typing import Any
 import numpy as np
 
 from collml.history import History, LogError
+from collml.history.chronicle import ANGULAR_MOMENTUM, POSITION, SPIN, VELOCITY
 from collml.history.flow import Floats
 from collml.history.tables import Table, table
 
 GIANT_MASS = 30.0  # Earth masses, for a log that does not give the option
 PLANET_SHARE = 0.1  # of the heaviest body that is no giant
+
+
+def _vectors(states: Any, columns: tuple[str, ...]) -> Floats:
+    return np.column_stack([states[column] for column in columns])
 
 
 class Run:
@@ -57,19 +62,41 @@ class Run:
         """A log does not say when the run stopped; this is the time of its last line."""
         return float(self.years(self.history.states.time).max())
 
+    def spin(self, states: Any) -> Floats:
+        """The size of each state's spin over M sqrt(G M R), with the true radius."""
+        history = self.history
+        inflation = float(history.options.get("inflation", "none").replace("none", "1"))
+        gravity = history.units.G if history.units else math.nan
+        unit = states.mass * np.sqrt(gravity * states.mass * states.radius / inflation)
+        size = np.linalg.norm(_vectors(states, SPIN), axis=1)
+        return np.asarray(size / np.where(unit > 0, unit, math.nan))
+
     @cached_property
     def impacts(self) -> Table:
-        """The collisions that the model decided, with its four main inputs."""
-        events = self.history.events
-        events = events[(events.model == self.history.model) & (events.m_impactor > 0)]
-        events = events[(events.m_target / self.earth <= self.giant) & (events.v_ratio > 0)]
-        events = events[events.target != self.history.central]
-        masses = np.sort([events.m_impactor, events.m_target], axis=0)
-        return table(
-            m_target=masses[1] / self.earth,
-            mass_ratio=masses[0] / masses[1],
-            **{key: events[key] for key in ("v_ratio", "angle_deg", "regime", "extrapolated")},
+        """The collisions that the model decided, with its inputs."""
+        history = self.history
+        events, before = history.events, history.states[history.states.stage == "before"]
+        decided = (events.model == history.model) & (events.target != history.central)
+        decided &= (events.m_impactor > 0) & (events.v_ratio > 0)
+        decided &= events.m_target / self.earth <= self.giant
+        events, target, impactor = events[decided], before[::2][decided], before[1::2][decided]
+        light, heavy = np.sort([target.mass, impactor.mass], axis=0)
+        columns = {"m_target": heavy / self.earth, "mass_ratio": light / heavy}
+        columns |= {key: events[key] for key in ("v_ratio", "angle_deg", "regime", "extrapolated")}
+        pole = np.cross(
+            *(_vectors(impactor, k) - _vectors(target, k) for k in (POSITION, VELOCITY))
         )
+        for side, body in (("target", target), ("impactor", impactor)):
+            spin = _vectors(body, SPIN)
+            tilt = np.arctan2(
+                np.linalg.norm(np.cross(spin, pole), axis=1), (spin * pole).sum(axis=1)
+            )
+            columns |= {f"{key}_{side}": body[key].clip(0, 1) for key in ("core", "water")}
+            columns |= {
+                f"spin_{side}": self.spin(body).clip(0, 1),
+                f"tilt_{side}_deg": np.degrees(tilt),
+            }
+        return table(**columns)
 
     @cached_property
     def timeline(self) -> Table:
@@ -94,6 +121,17 @@ class Run:
         time, row = np.unique(self.years(states.time), return_inverse=True)
         totals = {name: np.bincount(row, step).cumsum() for name, step in steps.items()}
         return table(time=time, **totals)
+
+    @cached_property
+    def angular_momentum_lost(self) -> float:
+        """What collisions have passed to the ledger, over that of the starting orbits."""
+        events, states = self.history.events, self.history.states
+        first = states[states.stage == "start"]
+        orbital = np.linalg.norm(
+            first.mass @ np.cross(_vectors(first, POSITION), _vectors(first, VELOCITY))
+        )
+        lost = np.linalg.norm([events[key].sum() for key in ANGULAR_MOMENTUM])
+        return float(lost / orbital) if orbital > 0 else math.nan
 
     def orbit(self, name: str) -> float:
         """The semi-major axis that the log last gives for a body, which is not its final one."""

@@ -32,7 +32,7 @@ def plates(run: Run) -> Iterator[Plate]:
     if names and len(run.history.events):
         yield growth(run, names)
         yield merger_trees(run, names[:4])
-    if names and (run.starting.a > 0).any():
+    if names and run.history.has_compositions and (run.starting.a > 0).any():
         yield feeding_zones(run, names)
     if len(run.solids) and np.isfinite(run.solids.core).any():
         yield composition(run)
@@ -51,15 +51,12 @@ def growth(run: Run, names: list[str]) -> Plate:
     rich = history.has_compositions
     figure, grid = panels(1 + rich, 1 + rich, 4.6 if rich else 3, sharex=True)
     time_axis(grid[-1], run)
-    inflation = float(history.options.get("inflation", "none").replace("none", "1"))
     lines, marked = [], None
     for name, colour in zip(names, COLOURS, strict=False):
         path = history.growth(name)
         curves = [path.mass / run.earth]
-        if rich and history.units:
-            spin = np.linalg.norm([path.spin_x, path.spin_y, path.spin_z], axis=0)
-            unit = path.mass * np.sqrt(history.units.G * path.mass * path.radius / inflation)
-            curves += [path.core, path.water, spin / np.where(unit > 0, unit, math.nan)]
+        if rich:
+            curves += [path.core, path.water, run.spin(path)]
         impact = history.last_giant_impact(name)
         for axes, values in zip(grid, curves, strict=True):
             line = _steps(axes, run, run.years(path.time), values, color=colour)
@@ -109,7 +106,7 @@ def feeding_zones(run: Run, names: list[str]) -> Plate:
         axes.tick_params(labelbottom=True)
     for axes in grid[len(names) :]:
         axes.remove()
-    grid[0].set_ylim(0, 1.12 * grid[0].get_ylim()[1])
+    grid[0].set_ylim(0, 1.1 * grid[0].get_ylim()[1])
     figure.supxlabel(f"starting semi-major axis ({run.length_unit})", size="medium")
     figure.supylabel("share of the planet's mass", size="medium")
     legend(figure, list(handles.values()), list(handles))

@@ -22,6 +22,9 @@ STYLE: Any = {
     "axes.linewidth": 0.6,
     "axes.formatter.useoffset": False,
     "axes.formatter.limits": (-4, 5),
+    "figure.constrained_layout.w_pad": 0.07,
+    "figure.constrained_layout.h_pad": 0.05,
+    "legend.handletextpad": 0.4,
     "lines.linewidth": 1.2,
     "legend.frameon": False,
     "pdf.fonttype": 42,
@@ -33,6 +36,7 @@ STYLE: Any = {
     **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
     "xtick.top": True,
     "ytick.right": True,
+    "xtick.major.pad": 4.5,
 }
 
 
@@ -72,7 +76,7 @@ def log_axis(axes: Axes, which: str, low: float, high: float) -> None:
     high = max(high, 2.6 * low)  # which holds a tick
     axes.set(**{f"{which}scale": "log", f"{which}lim": (low, high)})
     axis = axes.xaxis if which == "x" else axes.yaxis
-    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 40 * low else (1,), numticks=7))
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 150 * low else (1,), numticks=7))
     axis.set_major_formatter(FuncFormatter(_plain))
     axis.set_minor_formatter(NullFormatter())
 

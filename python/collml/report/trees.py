@@ -15,7 +15,7 @@ from matplotlib.lines import Line2D
 from collml.report.run import Run
 from collml.report.style import Plate, label, legend, panels, points, time_axis
 
-MOST_BRANCHES = 24
+MOST_BRANCHES = 20
 WIDEST = 5.0  # points
 SHADES = ListedColormap(colormaps["viridis"](np.linspace(0, 0.92, 128))).with_extremes(bad="0.5")
 KINDS: dict[str, dict[str, Any]] = {
@@ -75,7 +75,7 @@ def _draw(axes: Axes, run: Run, name: str, colours: ScalarMappable, homes: Any) 
         edge = {} if style["marker"] == "|" else {"edgecolors": "k"}
         points(axes, run.years(rows.time[some]), levels, zorder=3, **style, **edge)
     axes.set(ylim=(-1, len(height)), title=label(name))
-    axes.set_yticks(list(height.values()), [label(body) for body in height], size=5.5)
+    axes.set_yticks(list(height.values()), [label(body) for body in height], size=6)
     axes.tick_params(axis="y", length=0)
     return {kind for kind, some in zip(KINDS, chosen, strict=True) if some.any()}
 
@@ -108,6 +108,6 @@ def merger_trees(run: Run, names: list[str]) -> Plate:
     )
     if homes:
         title = f"starting semi-major axis ({run.length_unit})"
-        figure.colorbar(colours, ax=grid[: len(names)], label=title, aspect=20 * rows, pad=0.02)
+        figure.colorbar(colours, ax=grid[: len(names)], label=title, aspect=25 * rows, pad=0.02)
         caption += " Grey bodies were born as fragments."
     return Plate("merger-trees", "Merger trees", caption, figure)
