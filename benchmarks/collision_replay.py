@@ -20,7 +20,7 @@ from collml.runtime.quantities import MATERIALS
 from collml.tables.public import EARTH_MASS_KG, public_runs, read_burger_table
 from collml.tables.sources import table_path
 
-PLANET = 0.1 * EARTH_MASS_KG
+FLOORS = (0.5, 0.1, 0)  # Earth masses; the final bodies above each are scored
 REMNANTS = ("largest", "second")
 
 # From the four inputs and the fractions (material, collider) to those (material, remnant).
@@ -66,7 +66,8 @@ def errors(finals: pd.DataFrame) -> dict[str, str]:
     """RMS errors of the fractions, with intervals from resampling the runs."""
     terms = {f"{m}_rms": (finals[m] - finals[f"true_{m}"]) ** 2 for m in MATERIALS}
     found = measure(pd.DataFrame(terms), finals.run)
-    return {"bodies": str(len(finals))} | {
+    bias = (finals.core - finals.true_core).mean()
+    return {"bodies": str(len(finals)), "core_bias": f"{bias:+.4f}"} | {
         name: f"{found[name]:.2g} [{found[name + '_low']:.2g}, {found[name + '_high']:.2g}]"
         for name in terms
     }
@@ -95,15 +96,12 @@ def main() -> None:
                 for name, rule in rules.items()
             ]
     bodies = pd.concat(finals, ignore_index=True)
-    planets = bodies[bodies.mass >= PLANET]
     rows = [
-        {"final bodies": kind, "rule": rule, **errors(its)}
-        for kind, chosen in (("above 0.1 Earth masses", planets), ("all", bodies))
-        for rule, its in chosen.groupby("rule", sort=False)
+        {"heavier than": floor, "rule": rule, **errors(its)}
+        for floor in FLOORS
+        for rule, its in bodies[bodies.mass > floor * EARTH_MASS_KG].groupby("rule", sort=False)
     ]
     print(f"{bodies.run.nunique()} runs\n{pd.DataFrame(rows).to_string(index=False)}")
-    print("\nThe planets' true fractions:")
-    print(planets[planets.rule == "model"].filter(like="true_").describe().to_string())
 
 
 if __name__ == "__main__":

@@ -1,5 +1,7 @@
 """Scores, and keeping a model's training rows out of them."""
 
+import runpy
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,7 +16,7 @@ from collml.training.recipes import model_of
 from collml.training.recognition import recognised, training_table
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support import synthetic_table
+from support import ROOT, synthetic_table
 
 TABLE, FRESH = synthetic_table(200), synthetic_table(60, seed=1)
 
@@ -125,3 +127,18 @@ def test_the_water_share_counts_wet_pairs_and_lost_remnants():
     merged = builtin.outcomes(runs[list(INPUTS)].to_numpy(), "merge")
     found = score(runs, merged)["table"]["all"]["water_share_rms"]
     assert found == pytest.approx(np.sqrt((0.5**2 + 1) / 2), 1e-3)
+
+
+def test_a_replay_carries_predicted_compositions_forward():
+    script = runpy.run_path(ROOT / "benchmarks/collision_replay.py")
+    bodies = ("target", "impactor", "largest", "second")
+    columns = [f"{quantity}_{body}" for quantity in ("m", "core", "water") for body in bodies]
+    # The first remnant truly has 90% iron, which the second collision must not be told.
+    later = [4, 4, 8, -1, 0.9, 0.1, 0.5, -1, 0, 0, 0, -1]
+    first = [3, 1, 4, -1, 0.2, 0.6, 0.9, -1, 0, 0.4, 0, -1]
+    collisions = pd.DataFrame([later, first], columns=columns)
+    collisions = collisions.assign(number=[2, 1], v_ratio=1, angle_deg=0)
+    (final,) = script["replay"](collisions, script["mixing"]).itertuples()
+    assert (final.mass, final.core, final.water, final.true_core) == pytest.approx(
+        (8, 0.2, 0.05, 0.5)
+    )

@@ -116,3 +116,12 @@ def test_python_ignores_no_column_silently():
         CollisionRegressor().fit(table.drop(columns="m_largest"), np.linspace(0, 1, 60))
     with pytest.raises(ValueError, match="pressure"):
         train(table, own_inputs=["pressure"])
+
+
+def test_predict_reads_it_by_name(folder, capsys):
+    header = "m_target,mass_ratio,v_ratio,angle_deg,Temperature (mK)"
+    (folder / "one.csv").write_text(f"{header}\n0.5,0.5,2,20,4e5\n0.5,0.5,2,20,\n")
+    options = ["--build", folder / "build", "--input", "temperature=1900"]
+    table = printed(capsys, "predict", folder / "one.csv", *options)
+    expected = collml.load(folder / "build").predict(0.5, 0.5, 2, 20, temperature=[400, 1900])
+    assert table.xi.tolist() == pytest.approx(expected.xi)
