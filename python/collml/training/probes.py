@@ -46,7 +46,7 @@ def spread_over(ranges: Ranges, shares: Floats) -> Floats:
 
 
 def probe_impacts(count: int, trained: Ranges, own_inputs: Sequence[str] = ()) -> Floats:
-    """A quarter are ordinary giant impacts, a quarter span the training runs, and half go beyond."""
+    """A quarter are ordinary giant impacts, a quarter span the runs, and half go beyond them."""
     valid = {name: (row.low, row.high) for name, row in INPUTS.items()}
     ordinary = valid | GIANT_IMPACTS | {name: (value, value) for name, value in DEFAULTS.items()}
     near = {name: trained.get(name) or ordinary[name] for name in (*INPUTS, *own_inputs)}
