@@ -9,7 +9,7 @@ from collml.tables.public import public_runs
 from collml.tables.schema import impacts_of
 from collml.training.members.forest import forest_margins
 from collml.training.paper.ensemble import Ensemble
-from collml.training.paper.process import ExactProcess, places_of
+from collml.training.paper.process import ExactProcess, coordinates_of
 from harness import in_turn, timed
 from threadpoolctl import threadpool_limits
 
@@ -23,7 +23,7 @@ def main() -> None:
     def serve(rows: Floats) -> Floats:
         features = model.inputs.features(rows)
         forests = np.sum([forest_margins(forest, features) for forest in model.forests], axis=0)
-        return np.asarray((forests + exact.predict(places_of(rows))[:, 0]) / 4)
+        return np.asarray((forests + exact.predict(coordinates_of(rows))[:, 0]) / 4)
 
     few = impacts[:50]
     calls = [(*row[:4], "valencia2019") for row in few.tolist()]

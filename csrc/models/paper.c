@@ -61,10 +61,10 @@ void collml_evaluate_ensemble(const void *parameters, int count, const collml_im
     for (int i = 0; i < count; i++) {
         collml_feature features[COLLML_PAPER_FEATURES];
         collml_paper_features(&model->inputs, &impacts[i], features);
-        const float place[] = {(float)log((double)features[0].fvalue), features[1].fvalue,
+        const float point[] = {(float)log((double)features[0].fvalue), features[1].fvalue,
                                features[2].fvalue, features[3].fvalue};
         float process[2];
-        collml_sum_gaussians(&model->process, place, process);
+        collml_sum_gaussians(&model->process, point, process);
         double sum = process[0];
         for (int member = 0; member < 3; member++) {
             sum += forest_value(model->forests[member], features);

@@ -6,7 +6,7 @@ from collml.bundle import Bundle
 from collml.errors import TableError
 from collml.learn import CollisionRegressor, clean, compile_bundle, train
 from collml.tables.schema import impacts_of
-from collml.training.paper.process import ExactProcess, places_of
+from collml.training.paper.process import ExactProcess, coordinates_of
 from collml.training.recipes import RECIPES, fit_bundle, model_of
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
@@ -86,11 +86,12 @@ def test_two_commands_give_a_drop_in_library(bundles, tmp_path):
 def test_the_exported_process_is_the_exact_one_without_its_rows(paper):
     exact = ExactProcess.fit(impacts_of(paper), paper.xi.to_numpy(), 0, quick=False)
     exported = model_of(Bundle.builtin("valencia2019")).process
-    rows = places_of(impacts_of(paper))
+    rows = coordinates_of(impacts_of(paper))
     anywhere = exact.scaler.inverse_transform(np.random.default_rng(0).random((2000, 4)))
-    for places in (rows, anywhere):
+    for coordinates in (rows, anywhere):
         assert (
-            np.sqrt(np.mean((exported.predict(places) - exact.predict(places)) ** 2, 0)) < 0.01
+            np.sqrt(np.mean((exported.predict(coordinates) - exact.predict(coordinates)) ** 2, 0))
+            < 0.01
         ).all()
     points = (-exported.shift / exported.scale).T
     assert np.linalg.norm(points[:, None] - rows, axis=2).min() > 1e-3

@@ -23,6 +23,7 @@ from collml.codegen.literals import initializer
 from collml.errors import BuildError
 
 ABREAST = 10  # trees that are walked side by side, so that their loads overlap
+MAX_DEPTH = 10  # a tree's tables double with each level
 
 # tl2cgen writes notices to both standard streams from C++, so it runs in a process of its own.
 _GENERATE = """
@@ -74,6 +75,8 @@ def _levels(trees: list[Split | Leaf]) -> tuple[list[list[Split]], list[Leaf]]:
     """The splits of each level and then the leaves, with every path made as long as the longest."""
     levels = []
     while any(isinstance(node, Split) for node in trees):
+        if len(levels) == MAX_DEPTH:
+            raise BuildError(f"a compiled tree can be at most {MAX_DEPTH} levels deep")
         any_test = next(node.test for node in trees if isinstance(node, Split))
         level = [n if isinstance(n, Split) else Split(any_test, n, n) for n in trees]
         levels.append(level)
@@ -88,18 +91,18 @@ def _table(kind: str, name: str, values: ArrayLike) -> str:
 def _tests(levels: list[list[Split]]) -> list[str]:
     """Trees share most of their tests, so each distinct one is made once, into `below`."""
     tests = sorted({split.test for level in levels for split in level})
-    place = {test: index for index, test in enumerate(tests)}
+    index_of = {test: index for index, test in enumerate(tests)}
     kind = "unsigned short" if len(tests) <= 2**16 else "unsigned"
     lines = [
-        _table(kind, f"tests_{depth}", [place[split.test] for split in level])
+        _table(kind, f"tests_{depth}", [index_of[split.test] for split in level])
         for depth, level in enumerate(levels)
     ]
     lines.append(_table("float", "thresholds", [threshold for _, threshold in tests]))
     lines.append(f"unsigned below[{len(tests)}];")
     for feature, its_tests in groupby(tests, key=itemgetter(0)):
-        places = [place[test] for test in its_tests]
+        indices = [index_of[test] for test in its_tests]
         lines.append(
-            f"for (int i = {places[0]}; i <= {places[-1]}; i++) "
+            f"for (int i = {indices[0]}; i <= {indices[-1]}; i++) "
             f"below[i] = data[{feature}].fvalue < thresholds[i];"
         )
     return lines

@@ -78,9 +78,9 @@ def _process_maps(process: ExactProcess) -> Figure:
     ranges = np.linspace(process.scaler.data_min_, process.scaler.data_max_, 40).T
     figure, panels = _panels(6, 3)
     for column, (across, up) in enumerate(((3, 2), (1, 2), (0, 1))):
-        places = np.tile(typical, (40, 40, 1))
-        places[..., across], places[..., up] = np.meshgrid(ranges[across], ranges[up])
-        values = process.predict(places.reshape(-1, 4)).T.reshape(2, 40, 40)
+        coordinates = np.tile(typical, (40, 40, 1))
+        coordinates[..., across], coordinates[..., up] = np.meshgrid(ranges[across], ranges[up])
+        values = process.predict(coordinates.reshape(-1, 4)).T.reshape(2, 40, 40)
         for row, title in enumerate((r"mean $\xi$", "standard error")):
             axes = panels[3 * row + column]
             figure.colorbar(axes.contourf(ranges[across], ranges[up], values[row], 15))

@@ -22,9 +22,9 @@ def error_maxima(process: ExactProcess, starts: int, seed: int) -> pd.DataFrame:
 
     points = tqdm(np.random.default_rng(seed).random((starts, 4)), "maximising the error")
     scaled = [minimize(descent, point, jac=True, bounds=[(0, 1)] * 4).x for point in points]
-    places = process.scaler.inverse_transform(scaled)
-    maxima = pd.DataFrame(places, columns=REQUIRED)
-    return maxima.assign(m_target=np.exp(maxima.m_target), sigma=process.predict(places)[:, 1])
+    coordinates = process.scaler.inverse_transform(scaled)
+    maxima = pd.DataFrame(coordinates, columns=REQUIRED)
+    return maxima.assign(m_target=np.exp(maxima.m_target), sigma=process.predict(coordinates)[:, 1])
 
 
 def findings(maxima: pd.DataFrame) -> pd.DataFrame:

@@ -25,7 +25,7 @@ from collml.training.paper.inputs import (
     with_family,
 )
 from collml.training.paper.nested import fit_stages, labels_of, nested_xi
-from collml.training.paper.process import ExactProcess, places_of
+from collml.training.paper.process import ExactProcess, coordinates_of
 from collml.training.paper.search import search_forest
 
 Rows = NDArray[np.int_]
@@ -96,11 +96,11 @@ class _Experiment:
             self._record(f"forest_over_{name}", (predicted * unit - 1) / self.gamma, self.test)
 
     def process_and_ensemble(self) -> None:
-        train, places, process = self.train, places_of(self.impacts), self.result.process
-        xi = process.predict(places)[:, 0]
+        train, coordinates, process = self.train, coordinates_of(self.impacts), self.result.process
+        xi = process.predict(coordinates)[:, 0]
         xi[train] = cross_val_predict(
             clone(process.regressor),
-            process.scaler.transform(places[train]),
+            process.scaler.transform(coordinates[train]),
             self.xi[train],
             cv=PredefinedSplit(self.folds[train]),
         )

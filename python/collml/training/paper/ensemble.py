@@ -12,7 +12,7 @@ from collml.training.folds import fold_numbers
 from collml.training.members.forest import forest_from_json, forest_margins, forest_to_json
 from collml.training.members.radial_basis import RadialBasis
 from collml.training.paper.inputs import PaperInputs, relative_weights, with_family
-from collml.training.paper.process import ExactProcess, places_of
+from collml.training.paper.process import ExactProcess, coordinates_of
 from collml.training.paper.search import LEARNING_RATE, search_forest
 
 FOREST_FAMILIES = ("basic", "geometric", "gabriel")
@@ -41,7 +41,7 @@ class Ensemble:
 
     def outcomes(self, impacts: Floats) -> Outcomes:
         features = self.inputs.features(impacts)
-        mean, sigma = self.process.predict(places_of(features.astype(float))).T
+        mean, sigma = self.process.predict(coordinates_of(features.astype(float))).T
         xi = np.mean([mean, *(forest_margins(f, features) for f in self.forests)], axis=0)
         return self.inputs.outcomes(impacts, xi, np.maximum(sigma, self.noise_sigma))
 

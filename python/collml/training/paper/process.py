@@ -21,7 +21,7 @@ PROCESS_ROWS = 2000
 SHORTEST_LENGTH = 0.15
 
 
-def places_of(impacts: Floats) -> Floats:
+def coordinates_of(impacts: Floats) -> Floats:
     """The process's inputs before scaling: ln(mass), mass ratio, speed and angle."""
     return np.column_stack([np.log(impacts[:, 0]), impacts[:, 1:4]])
 
@@ -39,8 +39,8 @@ class ExactProcess:
 
         A row's weight then divides the variance of its noise.
         """
-        scaler = MinMaxScaler().fit(places_of(impacts))
-        scaled = scaler.transform(places_of(impacts))
+        scaler = MinMaxScaler().fit(coordinates_of(impacts))
+        scaled = scaler.transform(coordinates_of(impacts))
         lengths = (SHORTEST_LENGTH, 10)
         kernel = (
             ConstantKernel(1, (1e-3, 1e2)) * RBF(0.6, lengths)
@@ -60,9 +60,9 @@ class ExactProcess:
             regressor.alpha = tuned.kernel_.k2.noise_level * (1 / weight[rows] - 1)
         return cls(scaler, regressor.fit(scaled[rows], xi[rows]))
 
-    def predict(self, places: Floats) -> Floats:
+    def predict(self, coordinates: Floats) -> Floats:
         """Columns: the mean, and the standard error of a new run."""
-        chunks = np.array_split(self.scaler.transform(places), len(places) // 5000 + 1)
+        chunks = np.array_split(self.scaler.transform(coordinates), len(coordinates) // 5000 + 1)
         return np.vstack([np.c_[self.regressor.predict(c, return_std=True)] for c in chunks])
 
     @property
@@ -86,12 +86,12 @@ class ExactProcess:
         varying = np.ptp(rows, axis=0) > 0
         within = rng.uniform(-0.05, 1.05, (count, 4)) * varying
         beyond = rng.uniform(-0.3, 1.3, (count // 30, 4)) * varying
-        places = self.scaler.inverse_transform(np.vstack([near, within, beyond]))
+        coordinates = self.scaler.inverse_transform(np.vstack([near, within, beyond]))
         return RadialBasis.fit(
-            places,
-            self.predict(places),
+            coordinates,
+            self.predict(coordinates),
             self.prior,
-            seeds=places[:: 1 if quick else 5],
+            seeds=coordinates[:: 1 if quick else 5],
             points=64 if quick else 256,
             steps=150 if quick else 2000,
             ridge=1e-3,
