@@ -48,7 +48,7 @@ def write_log(log: Path, bodies: int, collisions: int) -> None:
         now = run.collisions + 1
         run.put(now, pair[0], a._replace(pos=STILL, vel=STILL))
         run.put(now, pair[1], b._replace(pos=(distance, 0, 0), vel=velocity))
-        event = run.collide(now, *pair, confirmed=True)
+        event = run.collide(now, pair[0], pair[1], confirmed=True)
         assert event
         living |= event.after
         names += event.after

@@ -107,7 +107,7 @@ def executor_at(scheduler: str | None, workers: int | None) -> Iterator[Executor
     if scheduler:
         from distributed import Client
 
-        with Client(scheduler) as client:
+        with Client(scheduler) as client:  # type: ignore[no-untyped-call]
             yield client.get_executor(pure=False)
     else:
         with ProcessPoolExecutor(workers) as pool:

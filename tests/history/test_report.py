@@ -88,6 +88,8 @@ def test_the_figures_show_the_logs_values():
     assert mantle[mantle > 0] == approx([1 / 1.1, 0.1 / 1.1])
     measures = ensemble.summarize(run).measures
     assert (measures["planets"], measures["water"]) == (3, 0)
+    assert (measures["bodies"], measures["half_time"], measures["last_impact"]) == (3, 0, 2)
+    assert measures["core_spread"] == approx(np.std([0.3 / 1.1, 1 / 3, 1 / 3]))
     assert measures["core"] == approx(0.5 / 1.7)
     assert _coverage(builtin, run.history.settings[0], run.impacts, v_ratio=np.array([1e3])) == [0]
 
@@ -147,7 +149,7 @@ def test_only_real_differences_are_called_so():
     assert [name for name, each in found.items() if each.clear] == ["mass"]
     assert math.isnan(found["core"].p)
     a, b = ([run.measures["mass"] for run in runs] for runs in groups.values())
-    assert found["mass"].p == approx(7 * stats.ttest_ind(a, b, equal_var=False).pvalue)
+    assert found["mass"].p == approx(9 * stats.ttest_ind(a, b, equal_var=False).pvalue)
     low, high = stats.ttest_1samp(a, 0).confidence_interval()
     assert ensemble.estimate(groups["a"], "mass").margin == approx((high - low) / 2)
     trials = [ensemble.differences(made_up_groups(rng, 0)) for _ in range(100)]

@@ -21,14 +21,16 @@ MOST_GROUPS_IN_PAIRS = 4
 # These differ between the runs of one experiment.
 INCIDENTAL_OPTIONS = {"seed", "min_fragment_mass", "next_fragment", "fingerprint", "model"}
 MEASURES = {
-    "planets": "number of planets",
     "mass": "heaviest planet ({mass})",
-    "core": "iron fraction of the planets",
+    "half_time": "its half-growth time ({time})",
+    "core_spread": "scatter in bodies' iron fractions",
     "water": "share of all water in planets",
-    "last_impact": "last giant impact ({time})",
+    "planets": "number of planets",
+    "bodies": "number of bodies left",
     "collisions": "number of collisions",
     "debris": "debris made ({mass})",
-    "leftover": "share of mass not in planets",
+    "core": "iron fraction of the planets",
+    "last_impact": "last giant impact ({time})",
 }
 
 
@@ -62,6 +64,11 @@ def _ratio(part: float, whole: float) -> float:
     return part / whole if whole > 0 else math.nan
 
 
+def _half_time(run: Run, name: str) -> float:
+    growth = run.history.growth(name)
+    return float(run.years(growth.time[np.argmax(growth.mass >= growth.mass[-1] / 2)]))
+
+
 def summarize(run: Run) -> Summary:
     history, planets, starting = run.history, run.planets, run.starting
     impact = history.last_giant_impact(planets.name[0]) if len(planets) else None
@@ -73,7 +80,9 @@ def summarize(run: Run) -> Summary:
         "last_impact": math.nan if impact is None else float(run.years(impact.time)),
         "collisions": len(history.events),
         "debris": history.events.m_debris.sum() / run.earth,
-        "leftover": round(1 - _ratio(planets.mass.sum(), starting.mass.sum()), 12),
+        "bodies": len(run.solids),
+        "core_spread": run.solids.core.std().round(12) if len(run.solids) else math.nan,
+        "half_time": _half_time(run, planets.name[0]) if len(planets) else math.nan,
     }
     solids: Any = run.solids.copy()
     solids.mass /= run.earth
@@ -117,6 +126,12 @@ class Estimate(NamedTuple):
     values: Floats
     mean: float
     margin: float
+
+    def __str__(self) -> str:
+        if not self.margin > 0:
+            return f"{self.mean:.3g}" if len(self.values) else "\N{EN DASH}"
+        decimals = max(1 - math.floor(math.log10(self.margin)), 0)
+        return f"{self.mean:,.{decimals}f} ± {self.margin:,.{decimals}f}"
 
 
 def estimate(runs: Sequence[Summary], measure: str) -> Estimate:

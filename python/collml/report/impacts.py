@@ -16,6 +16,7 @@ from collml.runtime.outcome import Regime, Status
 from collml.runtime.quantities import INPUTS
 
 GRID, SAMPLE, MOST_DRAWN = 48, 40, 20_000
+LAWS = ("merge", "ls12")  # they have no data to leave
 SHADE = LinearSegmentedColormap.from_list("data", ["w", "0.72"])
 REGIMES = {
     Regime.PERFECT_ACCRETION: "perfect accretion",
@@ -72,6 +73,8 @@ def impact_map(
     impacts: Table, settings: Settings, library: Library | None, mass_unit: str
 ) -> Plate:
     """Without the `library` that the run used, the data are not drawn."""
+    learned = settings.model not in LAWS
+    library = library if learned else None
     figure, grid = panels(1, 2 + np.isfinite(impacts.core_impactor).any(), 3.3 if library else 2.9)
     for axes, plane in zip(grid, _planes(grid, impacts, mass_unit), strict=True):
         if library:
@@ -81,23 +84,28 @@ def impact_map(
         _scatter(axes, _some(impacts, MOST_DRAWN), *plane)
 
     outside = f"{impacts.extrapolated.mean():.1%}"
-    keys = [Line2D([], [], ls="", ms=4, color=COLOURS[i], marker=MARKERS[i]) for i in range(4)]
-    keys.append(Line2D([], [], ls="", ms=4, marker="o", c="k", mfc="w", mew=0.6))
-    legend(figure, keys, [*REGIMES.values(), f"extrapolated ({outside})"])
+    keys = {
+        title: Line2D([], [], ls="", ms=4, color=colour, marker=marker)
+        for title, colour, marker in zip(REGIMES.values(), COLOURS, MARKERS, strict=False)
+    }
     caption = f"The {len(impacts):,} impacts that the model “{settings.model}” decided"
     caption += f", of which {MOST_DRAWN:,} are drawn. " if len(impacts) > MOST_DRAWN else ". "
-    caption += f"Open symbols are the {outside} that lay outside its data. "
+    if learned:
+        hollow = Line2D([], [], ls="", ms=4, marker="o", c="k", mfc="w", mew=0.6)
+        keys[f"extrapolated ({outside})"] = hollow
+        caption += f"Open symbols are the {outside} that lay outside its data. "
+    legend(figure, list(keys.values()), list(keys))
     if library:
         title = "share of the impacts that would lie within the model's data"
         figure.colorbar(shade, ax=grid, label=title, location="bottom", shrink=0.55, aspect=45)
         caption += "The grey at each point is for the same impacts, with those two inputs replaced."
-    else:
+    elif learned:
         caption += "The data are not drawn, because the model of that fingerprint is not at hand."
-    return Plate("impacts", "Impacts and the model's data", caption, figure)
+    return Plate("impacts", "Impacts" + " and the model's data" * learned, caption, figure)
 
 
 def _scatter(axes: Axes, impacts: Any, x: str, y: str) -> None:
-    """In the sample's random order within each regime, and the commonest regime lowest."""
+    """The commonest regime lies lowest."""
     size = float(np.clip(170 / np.sqrt(len(impacts)), 1.5, 14))
     for index, regime in enumerate(REGIMES):
         some = impacts[impacts.regime == regime.name.lower()]

@@ -18,13 +18,14 @@ from collml.files import replacing
 from collml.history.budgets import TOLERANCE
 from collml.report import ensemble, ensemble_figures, run_figures
 from collml.report.ensemble import Groups, Summary, summarize
-from collml.report.impacts import impact_map
+from collml.report.impacts import LAWS, impact_map
 from collml.report.run import Run
 from collml.report.style import COLOURS, STYLE, Plate
 from collml.runtime.library import Library, builtin
 
 FORMATS = ("pdf", "png", "svg")
 MOST_LISTED = 30
+BUNDLE = slice(8)  # the part of a fingerprint that depends on the training
 HOSTS = {"rebound": "REBOUND", "mercury": "Mercury6", "swiftest": "Swiftest"}
 Log = str | os.PathLike[str]
 
@@ -60,7 +61,7 @@ def write_report(
             }
             groups = groups if isinstance(logs, Mapping) else ensemble.group_by_settings(groups[""])
             template, content = "ensemble.html", _comparison_of(groups)
-            plates = ensemble_figures.plates(groups)
+            plates = ensemble_figures.plates(groups, content["differences"])
         folder = out.with_name(f"{out.stem}-figures")
         figures = list(_saved([*plates, *_impact_maps(groups, library)], folder, figure_format))
     runs = [run for members in groups.values() for run in members]
@@ -74,6 +75,7 @@ def write_report(
         figures=figures,
         errors=errors,
         tolerance=TOLERANCE,
+        laws=LAWS,
         planet_mass=planet_mass,
     )
     with replacing(out) as scratch:
@@ -134,14 +136,16 @@ def _comparison_of(groups: Groups) -> dict[str, Any]:
 
 
 def _impact_maps(groups: Groups, library: Library) -> Iterator[Plate]:
-    """One for each model. Perfect merging has no data to draw beside other models."""
+    """One for each model. The laws have no data, so they give way to models that do."""
     by_model: dict[tuple[str, str], list[Summary]] = {}
     for run in (run for members in groups.values() for run in members if len(run.impacts)):
         by_model.setdefault((run.settings.model, run.settings.fingerprint), []).append(run)
-    chosen = {key: runs for key, runs in by_model.items() if key[0] != "merge"} or by_model
+    chosen = {key: runs for key, runs in by_model.items() if key[0] not in LAWS} or by_model
     for index, ((model, fingerprint), runs) in enumerate(chosen.items(), 1):
         impacts = np.concatenate([run.impacts for run in runs]).view(np.recarray)
-        known = model in library.models and library.fingerprint(model) == fingerprint
+        known = (
+            model in library.models and library.fingerprint(model)[BUNDLE] == fingerprint[BUNDLE]
+        )
         plate = impact_map(
             impacts, runs[0].settings, library if known else None, runs[0].units["mass"]
         )

@@ -83,9 +83,8 @@ class Run:
         light, heavy = np.sort([target.mass, impactor.mass], axis=0)
         columns = {"m_target": heavy / self.earth, "mass_ratio": light / heavy}
         columns |= {key: events[key] for key in ("v_ratio", "angle_deg", "regime", "extrapolated")}
-        pole = np.cross(
-            *(_vectors(impactor, k) - _vectors(target, k) for k in (POSITION, VELOCITY))
-        )
+        apart, speed = (_vectors(impactor, k) - _vectors(target, k) for k in (POSITION, VELOCITY))
+        pole = np.cross(apart, speed)
         for side, body in (("target", target), ("impactor", impactor)):
             spin = _vectors(body, SPIN)
             tilt = np.arctan2(
