@@ -154,8 +154,8 @@ def python_arrays(loops: Any, inputs: Floats) -> Iterator[Row]:
 
 def processes(folder: Path, inputs: Floats) -> Iterator[Row]:
     def command(*words: str) -> Any:
-        one_thread = os.environ | {"POLARS_MAX_THREADS": "1"}
-        return timed(partial(subprocess.run, words, cwd=folder, env=one_thread, check=True))
+        one_core = ["taskset", "--cpu-list", str(min(os.sched_getaffinity(0)))]
+        return timed(partial(subprocess.run, [*one_core, *words], cwd=folder, check=True))
 
     def script(code: str) -> Any:
         return command(sys.executable, "-c", code)

@@ -49,6 +49,7 @@ def test_mpi_ranks_match_a_serial_run(tmp_path, serial):
 
 def test_clang_with_avx2_and_thread_sanitizer_gives_the_same_bits(tmp_path, serial):
     options = ["-Db_sanitize=thread", "-Db_lundef=false", "-Dvector=avx2", "-Doptimization=1"]
+    options += ["-Dc_args=-DUNROLL="]
     flags = ["-fsanitize=thread", "-DWITH_THREADS", "-pthread"]
     program = static_program(tmp_path, PROGRAMS / "parallel.c", "clang", *flags, options=options)
     # ThreadSanitizer cannot map its shadow memory under some kernels' address randomisation.

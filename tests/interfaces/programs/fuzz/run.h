@@ -143,7 +143,6 @@ static int set_up(collml_run *run) {
     for (char name[] = "a"; name[0] < 'g'; name[0]++) {
         put_body(run, 0, name);
     }
-#ifdef COLLML_CONFIG_H
     if (one_in(8)) {
         char message[COLLML_MESSAGE_SIZE];
         write_damaged(OTHER_FILE,
@@ -151,7 +150,6 @@ static int set_up(collml_run *run) {
         collml_run_configure(run, OTHER_FILE, one_in(4), message,
                              (size_t)below(sizeof message + 1));
     }
-#endif
     collml_run_log_to(run, one_in(4) ? LOG : NULL);
     return collml_run_start(run, 0);
 }
