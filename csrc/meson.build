@@ -22,7 +22,7 @@ if is_macos
   link_args = ['-Wl,-install_name,@rpath/' + loader_name]
 else
   # Two builds in one process must each call their own model, as they always do on macOS.
-  link_args = cc.get_supported_link_arguments('-Wl,-Bsymbolic-functions')
+  link_args = cc.get_supported_link_arguments('-Wl,-Bsymbolic')
 endif
 
 sources = []
