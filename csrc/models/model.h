@@ -55,8 +55,8 @@ typedef struct collml_feature {
 } collml_feature;
 typedef void collml_forest(const collml_feature *features, float *margins);
 
-/* Starts a forest's definition. Its indices are constants, which sanitizers need not check. */
-#define COLLML_FOREST __attribute__((noinline, no_sanitize("address", "undefined"))) static void
+/* Starts a forest's definition. */
+#define COLLML_FOREST __attribute__((noinline)) static void
 
 /* NULL if there is no such model. */
 const collml_model_entry *collml_model_find(int model);
