@@ -60,6 +60,8 @@ def test_a_log_with_nothing_in_it_yet(read, lines):
 def test_copies_from_other_systems(read, lines):
     text = "\ufeff" + "\r\n\r\n".join(lines)
     assert len(read(text).events) == len(read(gzip.compress(text.encode()), "log.gz").events) == 3
+    with pytest.raises(LogError, match="to its end"):
+        read(gzip.compress(text.encode())[:-20], "log.gz")
 
 
 @pytest.mark.parametrize(

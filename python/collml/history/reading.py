@@ -1,6 +1,6 @@
 """From a file, in any format that collml has written, to records of the present format."""
 
-import gzip
+import lzma
 import zlib
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterator
@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 
 import msgspec
+from xopen import xopen
 
 from collml.history import legacy
 from collml.history.records import FORMAT_VERSION, LogError, Record, Version
@@ -20,15 +21,15 @@ _decode = msgspec.json.Decoder(Record).decode
 
 def _lines(path: Path) -> Iterator[tuple[int, bytes]]:
     """The lines that are not blank, with their numbers."""
-    with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+    with path.open("rb") as raw, xopen(raw, "rb", threads=0) as file:
         try:
             for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE), b""), 1):
                 if len(line) == LONGEST_LINE:
                     raise LogError(f"line {number} is over {LONGEST_LINE >> 20} MB long")
                 if not line.isspace():
                     yield number, line.removeprefix(BOM_UTF8)
-        except (EOFError, zlib.error, gzip.BadGzipFile) as error:
-            raise LogError(f"the compressed file is damaged: {error}") from None
+        except (EOFError, OSError, lzma.LZMAError, zlib.error) as error:
+            raise LogError(f"the file cannot be read to its end: {error}") from None
 
 
 def _record(line: bytes) -> Record:
@@ -68,7 +69,7 @@ def records_of(path: Path, note: Note) -> Iterator[tuple[int, Record]]:
                 raise LogError(
                     f"line {number} is damaged ({error}); the lines above it can be read alone"
                 ) from None
-            note(f"the last line, {number}, is cut off and was left out")
+            note(f"the last line, {number}, is cut off or damaged, and was left out")
             break
         if old:
             yield from old.records(note, following=record)

@@ -50,15 +50,16 @@ def _stacked(name: str, branches: dict[str, list[Any]], side: int = 0) -> list[s
     return order
 
 
-def _draw(axes: Axes, run: Run, name: str, colours: ScalarMappable, homes: Any) -> set[str]:
-    history, tree = run.history, run.history.merger_tree(name)
+def _draw(
+    axes: Axes, run: Run, name: str, tree: Any, colours: ScalarMappable, homes: Any
+) -> set[str]:
     branches = _heaviest_branches(name, tree)
     height = {body: index for index, body in enumerate(_stacked(name, branches))}
     joins = {row.other: row for rows in branches.values() for row in rows}
     left, right = axes.get_xlim()
     heaviest = run.planets.mass[0]
     for body, y in height.items():
-        path, join = history.growth(body), joins.get(body)
+        path, join = run.history.growth(body), joins.get(body)
         times = np.r_[run.years(path.time), run.years(join.time) if join else right].clip(left)
         segments = [[(a, y), (b, y)] for a, b in pairwise(times)]
         widths = np.maximum(WIDEST * np.sqrt(path.mass / heaviest), 0.4).tolist()
@@ -85,13 +86,15 @@ def merger_trees(run: Run, names: list[str]) -> Plate:
     rows = -(-len(names) // columns)
     figure, grid = panels(rows, columns, 0.6 + 2.5 * rows)
     starting = run.starting[run.starting.a > 0]
-    homes = dict(zip(starting.name, starting.a / run.au, strict=True))
+    trees = {name: run.history.merger_tree(name) for name in names}
+    drawn = {body for name in names for body in _heaviest_branches(name, trees[name])}
+    homes = {body.name: body.a / run.au for body in starting if body.name in drawn}
     limits = min(homes.values(), default=0), max(homes.values(), default=1)
     colours = ScalarMappable(Normalize(*limits), SHADES)
     used: set[str] = set()
     for axes, name in zip(grid, names, strict=False):
         time_axis(axes, run)
-        used |= _draw(axes, run, name, colours, homes)
+        used |= _draw(axes, run, name, trees[name], colours, homes)
     for axes in grid[len(names) :]:
         axes.remove()
     if kinds := [kind for kind in KINDS if kind in used]:
