@@ -50,7 +50,7 @@ class Design(NamedTuple):
 
 DESIGNS = {
     "spin": Design(8, [0.3, 0.1, 0.3, 0.5, 0.1], 1, 2),
-    "runner": Design(7, [0.8, 0.0, 0.1, 0.3], 1, 5),
+    "runner": Design(7, [0.8, 0.0, 0.1, 0.3], 6, 3),
     "debris": Design(4, [0.3, 0.1, 0.8, 0.4, 0.3, 0.3, 0.2, 0.5], 3, 2),
 }
 

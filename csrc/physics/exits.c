@@ -111,7 +111,7 @@ collml_debris_exit collml_debris_law(const collml_law *law, const collml_encount
                                2 * smaller(impact->sin_angle, 0.87), 2 * smallness(impact->mass)};
     float learned[COLLML_LAW_OUTPUTS];
     evaluate(law, 4, features, learned);
-    const double drift = contrast * sqrt(speed * speed - 1);
+    const double drift = contrast * sqrt(larger(speed * speed - 1, 0.01)); /* never aimless */
     const double piece = clamp(learned[6], 0, 0.6);
     return (collml_debris_exit){
         drift * learned[0],

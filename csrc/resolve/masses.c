@@ -67,14 +67,65 @@ static void take_answer(const collml_rules *rules, const collml_pair *pair,
     hold_fractions(&parts[DEBRIS]);
 }
 
+/* The most of the debris that the runner can take and still be the lighter remnant. */
+static double runner_room(const sphere *parts) {
+    const double even = 0.5 * (parts[LARGEST].mass - parts[RUNNER].mass + parts[DEBRIS].mass);
+    return clamp(even * (1 - NEGLIGIBLE), 0, parts[DEBRIS].mass);
+}
+
+/* A material's mass in a body; COLLML_MATERIALS stands for rock. */
+static double amount_of(const sphere *body, int material) {
+    if (material < COLLML_MATERIALS) {
+        return body->mass * body->fractions[material];
+    }
+    double rock = 1;
+    for (int other = 0; other < COLLML_MATERIALS; other++) {
+        rock -= body->fractions[other];
+    }
+    return body->mass * larger(rock, 0);
+}
+
+/* Gives the runner its part of each material in the debris, by what the two parents have lost of
+ * it, as far as it stays the lighter remnant. */
+static void return_to_runner(const collml_pair *pair, sphere *parts) {
+    sphere *debris = &parts[DEBRIS];
+    double amounts[COLLML_MATERIALS + 1];
+    sphere back = {0};
+    for (int material = 0; material <= COLLML_MATERIALS; material++) {
+        double lost[2];
+        for (int i = 0; i < 2; i++) {
+            lost[i] =
+                larger(amount_of(&pair->bodies[i], material) - amount_of(&parts[i], material), 0);
+        }
+        amounts[material] =
+            lost[1] > 0 ? amount_of(debris, material) * (lost[1] / (lost[0] + lost[1])) : 0;
+        back.mass += amounts[material];
+    }
+    const double mass = smaller(back.mass, runner_room(parts));
+    if (mass <= 0) {
+        return;
+    }
+    const double rest = debris->mass - mass;
+    for (int material = 0; material < COLLML_MATERIALS; material++) {
+        back.fractions[material] = amounts[material] / back.mass;
+        if (rest > 0) {
+            debris->fractions[material] +=
+                (debris->fractions[material] - back.fractions[material]) * (mass / rest);
+        }
+    }
+    back.mass = mass;
+    debris->mass = rest;
+    absorb(&back, &parts[RUNNER]);
+}
+
 /* No step moves more than one floor mass into or out of the largest remnant. */
-static void apply_floors(const collml_rules *rules, double impactor_mass, sphere *parts) {
+static void apply_floors(const collml_rules *rules, const collml_pair *pair, sphere *parts) {
     sphere *largest = &parts[LARGEST];
     sphere *debris = &parts[DEBRIS];
     if (parts[RUNNER].mass < rules->min_runner) {
         absorb(&parts[RUNNER], debris);
     }
-    if (debris->mass < NEGLIGIBLE * impactor_mass) {
+    if (debris->mass < NEGLIGIBLE * pair->bodies[1].mass) {
         absorb(debris, largest);
     }
     const double kept = debris->mass * (1 - rules->dust);
@@ -85,6 +136,9 @@ static void apply_floors(const collml_rules *rules, double impactor_mass, sphere
     }
     move_mass(rules->dust * debris->mass, debris, &parts[DUST]);
     if (debris->mass < rules->min_mass) {
+        if (rules->max_fragments > 0 && parts[RUNNER].mass > 0) {
+            return_to_runner(pair, parts);
+        }
         absorb(debris, largest);
     }
 }
@@ -96,9 +150,7 @@ static void apply_room(double max_bodies, sphere *parts) {
         absorb(&parts[RUNNER], &parts[LARGEST]);
     }
     if (max_bodies < 3 && parts[RUNNER].mass > 0) {
-        const double even = 0.5 * (parts[LARGEST].mass - parts[RUNNER].mass + parts[DEBRIS].mass);
-        move_mass(clamp(even * (1 - NEGLIGIBLE), 0, parts[DEBRIS].mass), &parts[DEBRIS],
-                  &parts[RUNNER]);
+        move_mass(runner_room(parts), &parts[DEBRIS], &parts[RUNNER]);
         absorb(&parts[DEBRIS], &parts[LARGEST]);
     } else if (max_bodies < 2 && parts[LARGEST].mass > 0) {
         absorb(&parts[DEBRIS], &parts[LARGEST]);
@@ -193,7 +245,7 @@ void collml_share_masses(const collml_rules *rules, const collml_pair *pair,
     results->m_second = parts[RUNNER].mass;
     results->m_debris = parts[DEBRIS].mass;
 
-    apply_floors(rules, impactor->mass, parts);
+    apply_floors(rules, pair, parts);
     apply_room(rules->max_bodies, parts);
     results->count = (parts[LARGEST].mass > 0) + (parts[RUNNER].mass > 0);
 

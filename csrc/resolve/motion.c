@@ -113,7 +113,7 @@ static vec3 debris_velocity(const collml_rules *rules, const collml_pair *pair,
 /* Raises a velocity until it differs enough from each remnant's for the debris to leave as one
  * body. Beside a runner it gains speed only across the runner's path. */
 static vec3 clear_of_remnants(const collml_pair *pair, double inflation, const departure *runner,
-                              const piece *pieces, vec3 velocity) {
+                              const piece *pieces, vec3 carried, vec3 velocity) {
     const double least = SLOWEST_DEBRIS * SLOWEST_DEBRIS * 2 * inflation;
     if (pieces[RUNNER].mass == 0) {
         const vec3 direction = squared(velocity) > ROUNDING ? unit(velocity) : pair->normal;
@@ -130,7 +130,11 @@ static vec3 clear_of_remnants(const collml_pair *pair, double inflation, const d
     if (needed <= larger(squared(velocity) - along * along, 0)) {
         return velocity;
     }
-    const vec3 side = unit_across(pair->normal, runner->direction, ROUNDING);
+    vec3 side = across(pair->normal, runner->direction);
+    if (squared(side) < ROUNDING * ROUNDING) { /* head-on, only a spin tells the sides apart */
+        side = scaled(1 / pieces[DEBRIS].mass, cross(runner->direction, carried));
+    }
+    side = unit_across(side, runner->direction, ROUNDING);
     return plus(scaled(along, runner->direction), sqrt(needed), side);
 }
 
@@ -264,7 +268,7 @@ static vec3 launch(const collml_rules *rules, const collml_pair *pair, int is_cl
         *left = minus(*left, carried);
         return place_cloud(velocity, beaming, carried, pieces);
     }
-    velocity = clear_of_remnants(pair, rules->inflation, &runner, pieces, velocity);
+    velocity = clear_of_remnants(pair, rules->inflation, &runner, pieces, carried, velocity);
     departure debris = {.speed = larger(length(velocity), ROUNDING)};
     debris.momentum = limited(scaled(1 / (loose * mass), carried), farthest);
     debris.direction =

@@ -156,11 +156,12 @@ COLLML_API int collml_settings_general(int units, int setting_count, double *set
 /* As collml_resolve, for bodies of any materials. `bodies` receives COLLML_PARTS bodies of `fields`
  * each and then the fragments, so it needs room for COLLML_PARTS + max_fragments bodies.
  *
- * With max_fragments above 0 the fragments start as near the impact as they can, and angular
- * momentum that they could hold only from afar is COLLML_RESULT_UNHELD. The remnants, fragments,
- * dust and that together conserve mass, each material, momentum, centre of mass and angular
- * momentum. Fragments always leave, so energy_loss can be slightly negative after the slowest
- * impacts. After an error the parts and results are NaN, but for the status and zero counts. */
+ * With max_fragments above 0, debris under min_mass goes back to the remnants that lost it. The
+ * fragments start as near the impact as they can, and angular momentum that they could hold only
+ * from afar is COLLML_RESULT_UNHELD. The remnants, fragments, dust and that together conserve mass,
+ * each material, momentum, centre of mass and angular momentum. Fragments always leave, so
+ * energy_loss can be slightly negative after the slowest impacts. After an error the parts and
+ * results are NaN, but for the status and zero counts. */
 COLLML_API int collml_resolve_general(int setting_count, const double *settings, int fields,
                                       const double *a, const double *b, double draw, double *bodies,
                                       int result_count, double *results);
