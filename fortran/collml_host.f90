@@ -36,6 +36,7 @@ contains
     write (error_unit, "(2a)") "collml: ", trim(cause)
     if (allocated(leftovers)) then
       do k = 1, size(leftovers)
+        if (index(leftovers(k), "/dev/") == 1) cycle
         open (newunit=unit, file=leftovers(k), status="old", action="readwrite", iostat=status)
         if (status == 0) close (unit, status="delete")
       end do
