@@ -345,7 +345,7 @@ def report_radii(pairs: pd.DataFrame) -> None:
 
 def braced(values: Any) -> str:
     if np.ndim(values) == 0 and values.dtype.names is None:
-        return f"{values:#.6g}" + "F" * (values.dtype == np.float32)
+        return f"{values:#.6g}F" if values.dtype == np.float32 else f"{values:#.6g}"
     return "{" + (", " if np.ndim(values) == 1 else ",\n").join(map(braced, values)) + "}"
 
 

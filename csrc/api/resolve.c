@@ -116,8 +116,8 @@ __attribute__((noinline)) static int split(const collml_rules *rules, int most, 
 
 /* A trace of debris cannot carry off a merger's excess angular momentum, and would be left spinning
  * with it. It then joins the remnant, as it would under a floor. */
-static void make_parts(const collml_rules *rules, const collml_pair *pair,
-                       const collml_answer *answer, collml_products *products) {
+static void make_parts(const collml_rules *rules, const collml_pair *pair, collml_answer *answer,
+                       collml_products *products) {
     collml_share_masses(rules, pair, answer, products);
     collml_set_motion(rules, pair, products);
     const sphere *debris = &products->parts[DEBRIS];
@@ -282,14 +282,18 @@ static int check_and_resolve(const collml_model_entry *entry, int setting_count,
 int collml_resolve_batch(int setting_count, const double *settings, size_t count, int fields,
                          const double *a, const double *b, const double *draws, double *bodies,
                          int result_count, double *results) {
-    const collml_pairs pairs = {count, fields, result_count, a, b, draws, bodies, results, NULL};
+    collml_pairs pairs = {count, fields, result_count, a, b, draws, NULL, NULL, NULL};
+    pairs.bodies = bodies;
+    pairs.results = results;
     return check_and_resolve(NULL, setting_count, settings, &pairs);
 }
 
 int collml_resolve_by(const collml_model_entry *entry, int setting_count, const double *settings,
                       int fields, const double *a, const double *b, double draw, double *bodies,
                       int result_count, double *results) {
-    const collml_pairs pairs = {1, fields, result_count, a, b, &draw, bodies, results, NULL};
+    collml_pairs pairs = {1, fields, result_count, a, b, &draw, NULL, NULL, NULL};
+    pairs.bodies = bodies;
+    pairs.results = results;
     return check_and_resolve(entry, setting_count, settings, &pairs);
 }
 

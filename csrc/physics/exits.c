@@ -14,7 +14,7 @@ enum {
     QUADS = COLLML_LAW_UNITS / 4
 };
 
-static inline quad load(const float *values, int index) {
+static inline quad load(const float *values, size_t index) {
     quad loaded;
     memcpy(&loaded, &values[4 * index], sizeof loaded);
     return loaded;
@@ -25,7 +25,7 @@ static inline quad load(const float *values, int index) {
 static inline void evaluate(const collml_law *law, int count, const double *features,
                             float *outputs) {
     quad units[QUADS];
-    for (int q = 0; q < QUADS; q++) {
+    for (size_t q = 0; q < QUADS; q++) {
         quad sums[2] = {load(law->hidden_bias, q), {0}}; /* two, to halve the wait */
         for (int i = 0; i < count; i++) {
             sums[i % 2] += (float)features[i] * load(law->hidden[i], q);
@@ -33,7 +33,7 @@ static inline void evaluate(const collml_law *law, int count, const double *feat
         const quad sum = sums[0] + sums[1];
         units[q] = sum / (1 + (quad)((quad_bits)sum & INT32_MAX));
     }
-    for (int q = 0; q < COLLML_LAW_OUTPUTS / 4; q++) {
+    for (size_t q = 0; q < COLLML_LAW_OUTPUTS / 4; q++) {
         quad sums[4] = {load(law->output_bias, q), {0}, {0}, {0}};
         for (int j = 0; j < COLLML_LAW_UNITS; j++) {
             const quad term = units[j / 4][j % 4] * load(law->output[j], q);

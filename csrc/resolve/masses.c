@@ -38,8 +38,8 @@ static void absorb(sphere *source, sphere *into) {
 }
 
 /* A second remnant too small to be a runner is debris. */
-static void take_answer(const collml_rules *rules, const collml_pair *pair,
-                        const collml_answer *answer, sphere *parts) {
+static void take_answer(const collml_rules *rules, const collml_pair *pair, collml_answer *answer,
+                        sphere *parts) {
     const sphere *target = &pair->bodies[0];
     const sphere *impactor = &pair->bodies[1];
     const double rest = (1 - answer->xi) * impactor->mass;
@@ -55,8 +55,7 @@ static void take_answer(const collml_rules *rules, const collml_pair *pair,
         double surplus = impactor->mass * (impactor->fractions[material] - base);
         for (int i = LARGEST; i <= RUNNER; i++) {
             if (parts[i].mass > 0) {
-                parts[i].fractions[material] =
-                    *answer_fraction((collml_answer *)answer, material, i);
+                parts[i].fractions[material] = *answer_fraction(answer, material, i);
                 surplus -= parts[i].mass * (parts[i].fractions[material] - base);
             }
         }
@@ -229,8 +228,8 @@ double collml_rescaled_radius(const collml_rules *rules, const sphere *body, dou
                            relation(rules, body->mass, body->fractions));
 }
 
-void collml_share_masses(const collml_rules *rules, const collml_pair *pair,
-                         const collml_answer *answer, collml_products *products) {
+void collml_share_masses(const collml_rules *rules, const collml_pair *pair, collml_answer *answer,
+                         collml_products *products) {
     const sphere *target = &pair->bodies[0];
     const sphere *impactor = &pair->bodies[1];
     sphere *parts = products->parts;

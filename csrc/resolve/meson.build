@@ -1,1 +1,1 @@
-sources += files('contact.c', 'fragments.c', 'masses.c', 'motion.c', 'scatter.c', 'spins.c')
+sources += files('cloud.c', 'contact.c', 'fragments.c', 'masses.c', 'motion.c', 'scatter.c', 'spins.c')

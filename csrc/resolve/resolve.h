@@ -90,8 +90,8 @@ void collml_describe_impact(const collml_rules *rules, const collml_pair *pair,
 void collml_scatter(const collml_impact *impact, random_state *random, collml_answer *answer);
 
 /* Sets the mass, materials and radius of zeroed products, and the results about masses. */
-void collml_share_masses(const collml_rules *rules, const collml_pair *pair,
-                         const collml_answer *answer, collml_products *products);
+void collml_share_masses(const collml_rules *rules, const collml_pair *pair, collml_answer *answer,
+                         collml_products *products);
 
 /* A body's radius once its mass has changed by `factor`, at the same composition. */
 double collml_rescaled_radius(const collml_rules *rules, const sphere *body, double factor);

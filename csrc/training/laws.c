@@ -32,8 +32,9 @@ int collml_train_resolve(const collml_laws *laws, const double *settings, size_t
     collml_rules rules;
     const int status = collml_read_rules(COLLML_SETTING_FIELDS, settings, &rules);
     rules.laws = laws;
-    const collml_pairs pairs = {
-        count, COLLML_BODY_FIELDS, COLLML_RESULT_FIELDS, a, b, NULL, bodies, results, masses};
+    collml_pairs pairs = {count, COLLML_BODY_FIELDS, COLLML_RESULT_FIELDS, a, b, .masses = masses};
+    pairs.bodies = bodies;
+    pairs.results = results;
     return status < 0 ? status : collml_resolve_pairs(&rules, &pairs);
 }
 

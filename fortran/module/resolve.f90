@@ -71,13 +71,14 @@ module collml_resolving
     integer(c_int) function collml_c_resolve_batch( &
       setting_count, settings, count, fields, a, b, draws, bodies, result_count, results) &
       bind(c, name="collml_resolve_batch")
-      import :: c_double, c_int, c_size_t
+      import :: c_double, c_int, c_size_t, COLLML_PARTS
       implicit none
       integer(c_int), value :: setting_count, fields, result_count
       integer(c_size_t), value :: count
       real(c_double), intent(in) :: settings(setting_count), draws(count)
       real(c_double), intent(in) :: a(fields, count), b(fields, count)
-      real(c_double), intent(inout) :: bodies(*), results(result_count, count)
+      real(c_double), intent(inout) :: bodies(fields, COLLML_PARTS * count) ! and the fragments
+      real(c_double), intent(inout) :: results(result_count, count)
     end function collml_c_resolve_batch
 
     integer(c_int) function collml_c_fragment_general( &

@@ -129,7 +129,7 @@ class Hit:
         return {name: getattr(self, name) for name in names}
 
     def __eq__(self, other: object) -> bool:
-        return type(other) is Hit and self._asdict() == other._asdict()
+        return type(other) is Hit and self._doubles == other._doubles
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={value!r}" for name, value in self._asdict().items())

@@ -177,7 +177,7 @@ def resolve_arrays(
     results, bodies = np.empty((size, RESULTS)), blank((size, room, FIELDS))
 
     pairs, draws = np.empty((2, min(size, _CHUNK), FIELDS)), np.empty((min(size, _CHUNK), 1))
-    varying = []
+    varying: list[tuple[Floats, Floats]] = []
     for key, column in columns.items():
         label, _, name = key.partition(".")
         into = pairs["ab".index(label)][:, _PLACES[name]] if name else draws
