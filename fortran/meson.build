@@ -13,7 +13,7 @@ custom_target(
   output: ['collml.f90', 'collml.inc'],
   command: [python, files('module/assemble.py'), public_header, '@OUTPUT@', '@INPUT@'],
   depend_files: 'module/layouts.inc',
-  depends: libcollml.get_shared_lib(),
+  depends: libcollml.get_shared_lib(),  # which changes whenever a header does
   install: true,
   install_dir: include_dir,
   install_tag: 'devel',

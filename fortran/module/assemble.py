@@ -12,7 +12,7 @@ INDEX_ENUM = re.compile(r"_(input|output|material|field|entry)$")
 
 MODULE_HEAD = """\
 ! Checked interfaces to libcollml, in Fortran 2008. Compile this file with your program, and write
-! `use collml`. collml.h documents every constant, field and status; docs/fortran.md shows the calls.
+! `use collml`. collml.h documents every constant, field and status, and docs/fortran.md the calls.
 
 module collml_constants
   use, intrinsic :: iso_c_binding, only: c_double, c_int
