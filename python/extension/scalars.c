@@ -9,6 +9,14 @@
 #include <collml.h>
 #include <string.h>
 
+/* The wheel keeps to the stable ABI, which has only the checked forms of these. */
+#ifdef Py_LIMITED_API
+#define PyFloat_AS_DOUBLE PyFloat_AsDouble
+#define PyList_GET_ITEM PyList_GetItem
+#define PyTuple_GET_ITEM PyTuple_GetItem
+#define PyTuple_SET_ITEM PyTuple_SetItem
+#endif
+
 typedef int predict_function(int model, int given, const int *inputs, const double *values,
                              int wanted, const int *outputs, double *results);
 typedef int resolve_function(int setting_count, const double *settings, int fields, const double *a,
@@ -17,25 +25,31 @@ typedef int resolve_function(int setting_count, const double *settings, int fiel
 
 enum {
     POSITIONAL = COLLML_IN_CORE_IMPACTOR + 1, /* inputs that Library.predict names */
+    BODY_ITEMS = COLLML_BODY_FIELDS - 3 * 2,  /* each of three vectors is one item */
     MOST_INPUTS = COLLML_INPUTS + COLLML_MAX_OWN + 1,
     UNPACKED = COLLML_OUT_REGIME + 1 /* outputs that an Outcome holds as a tuple, before status */
 };
 
-static int read_number(PyObject *object, double *number) {
-    if (!PyLong_CheckExact(object) && !PyFloat_Check(object)) {
-        return 0;
+static inline int read_number(PyObject *object, double *number) {
+    if (!PyLong_CheckExact(object)) {
+        const int is_float = PyFloat_Check(object);
+        *number = is_float ? PyFloat_AS_DOUBLE(object) : 0;
+        return is_float;
     }
-    *number = PyFloat_AsDouble(object);
-    if (*number == -1 && PyErr_Occurred()) {
+    *number = PyLong_AsDouble(object);
+    const int overflowed = *number == -1 && PyErr_Occurred();
+    if (overflowed) {
         PyErr_Clear();
-        return 0;
     }
-    return 1;
+    return !overflowed;
 }
 
 /* Gives the tuple a new item. Returns 0 if making the item failed. */
 static int put(PyObject *tuple, Py_ssize_t index, PyObject *item) {
-    return item && PyTuple_SetItem(tuple, index, item) == 0;
+    if (item) {
+        PyTuple_SET_ITEM(tuple, index, item);
+    }
+    return item != NULL;
 }
 
 /* An empty instance of a subclass of tuple, for `put` to fill. */
@@ -64,7 +78,7 @@ static PyObject *make_outcome(PyObject *type, PyObject *names, const double *res
     }
     for (int i = UNPACKED; outcome && i < COLLML_OUTPUTS; i++) {
         PyObject *value = PyFloat_FromDouble(results[i]);
-        if (!value || PyObject_GenericSetAttr(outcome, PyTuple_GetItem(names, i), value) < 0) {
+        if (!value || PyObject_GenericSetAttr(outcome, PyTuple_GET_ITEM(names, i), value) < 0) {
             Py_CLEAR(outcome);
         }
         Py_XDECREF(value);
@@ -97,7 +111,7 @@ static PyObject *predict(PyObject *module, PyObject *const *arguments, Py_ssize_
     PyObject *name;
     PyObject *value;
     for (Py_ssize_t place = 0; PyDict_Next(arguments[1], &place, &name, &value); given++) {
-        PyObject *index = PyDict_GetItem(PyTuple_GetItem(plan, INDICES), name);
+        PyObject *index = PyDict_GetItem(PyTuple_GET_ITEM(plan, INDICES), name);
         if (!index || given == MOST_INPUTS || !read_number(value, &values[given])) {
             Py_RETURN_NONE;
         }
@@ -109,13 +123,13 @@ static PyObject *predict(PyObject *module, PyObject *const *arguments, Py_ssize_
     }
     double results[COLLML_OUTPUTS];
     predict_function *function =
-        (predict_function *)(uintptr_t)PyLong_AsVoidPtr(PyTuple_GetItem(plan, ADDRESS));
-    const int model = (int)PyLong_AsLong(PyTuple_GetItem(plan, MODEL));
+        (predict_function *)(uintptr_t)PyLong_AsVoidPtr(PyTuple_GET_ITEM(plan, ADDRESS));
+    const int model = (int)PyLong_AsLong(PyTuple_GET_ITEM(plan, MODEL));
     const int status = function(model, given, inputs, values, COLLML_OUTPUTS, outputs, results);
     if (status < 0) {
         Py_RETURN_NONE;
     }
-    return make_outcome(PyTuple_GetItem(plan, OUTCOME_TYPE), PyTuple_GetItem(plan, OUTPUT_NAMES),
+    return make_outcome(PyTuple_GET_ITEM(plan, OUTCOME_TYPE), PyTuple_GET_ITEM(plan, OUTPUT_NAMES),
                         results, status);
 }
 
@@ -136,8 +150,8 @@ static int read_vector(PyObject *object, double *vector) {
     if (is_tuple || PyList_CheckExact(object)) {
         int read = Py_SIZE(object) == 3;
         for (int k = 0; read && k < 3; k++) {
-            read =
-                read_number((is_tuple ? PyTuple_GetItem : PyList_GetItem)(object, k), &vector[k]);
+            read = read_number(is_tuple ? PyTuple_GET_ITEM(object, k) : PyList_GET_ITEM(object, k),
+                               &vector[k]);
         }
         return read;
     }
@@ -152,14 +166,14 @@ static int read_vector(PyObject *object, double *vector) {
 
 /* May leave an exception set when it fails. */
 static int read_body(PyObject *body, double *fields) {
-    Py_ssize_t index = 0;
-    for (int field = 0; field < COLLML_BODY_FIELDS; field += is_vector(field) ? 3 : 1) {
-        PyObject *item = PyTuple_GetItem(body, index++);
-        if (!item || !(is_vector(field) ? read_vector : read_number)(item, &fields[field])) {
-            return 0;
-        }
+    int read = PyTuple_Check(body) && Py_SIZE(body) == BODY_ITEMS;
+    for (int index = 0, field = 0; read && index < BODY_ITEMS; index++) {
+        PyObject *item = PyTuple_GET_ITEM(body, index);
+        read = is_vector(field) ? read_vector(item, &fields[field])
+                                : read_number(item, &fields[field]);
+        field += is_vector(field) ? 3 : 1;
     }
-    return index == PyTuple_Size(body);
+    return read;
 }
 
 static PyObject *make_vector(const double *vector) {
@@ -173,7 +187,7 @@ static PyObject *make_vector(const double *vector) {
 }
 
 static PyObject *make_body(PyObject *type, const double *fields) {
-    PyObject *items = new_tuple(type, COLLML_BODY_FIELDS - 3 * 2);
+    PyObject *items = new_tuple(type, BODY_ITEMS);
     Py_ssize_t index = 0;
     for (int field = 0; items && field < COLLML_BODY_FIELDS; field += is_vector(field) ? 3 : 1) {
         if (!put(items, index++,
@@ -216,19 +230,30 @@ static PyObject *bodies(PyObject *module, PyObject *const *arguments, Py_ssize_t
 
 static PyObject *remnants(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
     (void)module;
-    double made;
-    if (count != 2 || PyBytes_Size(arguments[1]) < COLLML_RESULT_FIELDS * (Py_ssize_t)sizeof made) {
-        return PyErr_Format(PyExc_TypeError, "remnants takes a type and the doubles of a hit");
+    if (count != 3) {
+        return PyErr_Format(PyExc_TypeError, "remnants takes a type, a slot's name and a hit");
     }
-    memcpy(&made, PyBytes_AsString(arguments[1]) + COLLML_RESULT_COUNT * sizeof made, sizeof made);
-    return make_bodies(arguments[0], arguments[1], COLLML_RESULT_FIELDS, (made > 0) + (made > 1));
+    PyObject *doubles = PyObject_GetAttr(arguments[2], arguments[1]);
+    if (!doubles) {
+        return NULL;
+    }
+    double made = 0;
+    if (PyBytes_Size(doubles) >= COLLML_RESULT_FIELDS * (Py_ssize_t)sizeof made) {
+        memcpy(&made, PyBytes_AsString(doubles) + COLLML_RESULT_COUNT * sizeof made, sizeof made);
+    }
+    PyObject *found =
+        make_bodies(arguments[0], doubles, COLLML_RESULT_FIELDS, (made > 0) + (made > 1));
+    Py_DECREF(doubles);
+    return found;
 }
 
-/* Whether `given` are the very objects in `known`. Equal ones might differ in their units. */
-static int are_the_same(PyObject *known, PyObject *const *given, Py_ssize_t count) {
-    int same = PyTuple_Size(known) == count;
-    for (Py_ssize_t i = 0; same && i < count; i++) {
-        same = PyTuple_GetItem(known, i) == given[i];
+/* Whether two dicts hold the very same objects. Equal ones might differ in their units. */
+static int are_the_same(PyObject *known, PyObject *given) {
+    int same = PyDict_Size(known) == PyDict_Size(given);
+    PyObject *name;
+    PyObject *value;
+    for (Py_ssize_t place = 0; same && PyDict_Next(given, &place, &name, &value);) {
+        same = PyDict_GetItem(known, name) == value;
     }
     return same;
 }
@@ -241,8 +266,8 @@ static PyObject *make_hit(PyObject *type, PyObject *names, const double *doubles
     PyObject *bytes =
         PyBytes_FromStringAndSize((const char *)doubles, count * (Py_ssize_t)sizeof *doubles);
     PyObject *hit = bytes ? PyType_GenericAlloc((PyTypeObject *)type, 0) : NULL;
-    if (hit && (PyObject_GenericSetAttr(hit, PyTuple_GetItem(names, 0), bytes) < 0 ||
-                PyObject_GenericSetAttr(hit, PyTuple_GetItem(names, 1), settings) < 0)) {
+    if (hit && (PyObject_GenericSetAttr(hit, PyTuple_GET_ITEM(names, 0), bytes) < 0 ||
+                PyObject_GenericSetAttr(hit, PyTuple_GET_ITEM(names, 1), settings) < 0)) {
         Py_CLEAR(hit);
     }
     Py_XDECREF(bytes);
@@ -251,39 +276,43 @@ static PyObject *make_hit(PyObject *type, PyObject *names, const double *doubles
 
 static PyObject *resolve(PyObject *module, PyObject *const *arguments, Py_ssize_t count) {
     enum {
-        ADDRESS,
+        UNITS,
+        MODEL,
         OPTIONS,
         SETTINGS,
+        ADDRESS,
         HIT_TYPE,
         SLOT_NAMES
     };
     (void)module;
-    if (count < 4) {
-        return PyErr_Format(PyExc_TypeError, "resolve takes a plan, a, b, a draw and options");
+    if (count != 7) {
+        return PyErr_Format(PyExc_TypeError,
+                            "resolve takes a plan, a, b, draw, units, model, options");
     }
     PyObject *plan = arguments[0];
     double settings[COLLML_SETTING_FIELDS];
     double a[COLLML_BODY_FIELDS];
     double b[COLLML_BODY_FIELDS];
     double draw;
-    if (plan == Py_None ||
-        !are_the_same(PyTuple_GetItem(plan, OPTIONS), &arguments[4], count - 4) ||
-        PyBytes_Size(PyTuple_GetItem(plan, SETTINGS)) != sizeof settings ||
+    if (plan == Py_None || PyTuple_GET_ITEM(plan, UNITS) != arguments[4] ||
+        PyTuple_GET_ITEM(plan, MODEL) != arguments[5] ||
+        !are_the_same(PyTuple_GET_ITEM(plan, OPTIONS), arguments[6]) ||
+        PyBytes_Size(PyTuple_GET_ITEM(plan, SETTINGS)) != sizeof settings ||
         !read_body(arguments[1], a) || !read_body(arguments[2], b) ||
         !read_number(arguments[3], &draw)) {
         PyErr_Clear();
         Py_RETURN_NONE;
     }
-    memcpy(settings, PyBytes_AsString(PyTuple_GetItem(plan, SETTINGS)), sizeof settings);
+    memcpy(settings, PyBytes_AsString(PyTuple_GET_ITEM(plan, SETTINGS)), sizeof settings);
     double out[COLLML_RESULT_FIELDS + (COLLML_PARTS + COLLML_MAX_FRAGMENTS) * COLLML_BODY_FIELDS];
     resolve_function *function =
-        (resolve_function *)(uintptr_t)PyLong_AsVoidPtr(PyTuple_GetItem(plan, ADDRESS));
+        (resolve_function *)(uintptr_t)PyLong_AsVoidPtr(PyTuple_GET_ITEM(plan, ADDRESS));
     if (function(COLLML_SETTING_FIELDS, settings, COLLML_BODY_FIELDS, a, b, draw,
                  &out[COLLML_RESULT_FIELDS], COLLML_RESULT_FIELDS, out) < 0) {
         Py_RETURN_NONE;
     }
-    return make_hit(PyTuple_GetItem(plan, HIT_TYPE), PyTuple_GetItem(plan, SLOT_NAMES), out,
-                    PyTuple_GetItem(plan, SETTINGS));
+    return make_hit(PyTuple_GET_ITEM(plan, HIT_TYPE), PyTuple_GET_ITEM(plan, SLOT_NAMES), out,
+                    PyTuple_GET_ITEM(plan, SETTINGS));
 }
 
 #define FAST_METHOD(function)                                                                      \

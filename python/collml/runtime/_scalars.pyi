@@ -11,18 +11,20 @@ _Body = TypeVar("_Body")
 # result, and the outputs' names.
 _PredictPlan = tuple[int, int, dict[str, int], type, tuple[str, ...]]
 
-# The address of collml_resolve_general, the options, the settings made from them, the type of the
-# result, and the names of its slots.
-_ResolvePlan = tuple[int, tuple[Any, ...], bytes, type, tuple[str, ...]]
+# The units, model and options; the settings made from them; the address of collml_resolve_general;
+# the type of the result, and the names of its slots.
+_ResolvePlan = tuple[Any, str, dict[str, Any], bytes, int, type, tuple[str, ...]]
 
 def predict(
     plan: _PredictPlan, keywords: dict[str, Any], /, *inputs: Any
 ) -> Outcome[float, int] | None: ...
-def resolve(plan: _ResolvePlan | None, a: Any, b: Any, draw: Any, /, *options: Any) -> Hit | None:
-    """Also None unless `options` are the very objects in the plan."""
+def resolve(
+    plan: _ResolvePlan | None, a: Any, b: Any, draw: Any, units: Any, model: str, options: Any, /
+) -> Hit | None:
+    """Also None unless the units, model and options are the very objects in the plan."""
 
 def bodies(body: type[_Body], doubles: bytes, start: int, count: int, /) -> tuple[_Body, ...]:
     """`count` bodies, the first of which begins with double number `start`."""
 
-def remnants(body: type[_Body], doubles: bytes, /) -> tuple[_Body, ...]:
-    """Those in a hit's results and bodies."""
+def remnants(body: type[_Body], slot: str, hit: Hit, /) -> tuple[_Body, ...]:
+    """Those of a hit that holds its results and bodies in this slot."""

@@ -1,5 +1,6 @@
 """What `resolve` takes and returns."""
 
+from functools import partial
 from typing import Any, NamedTuple
 
 from collml.errors import InputError
@@ -104,10 +105,10 @@ class Hit:
         count = (len(self._doubles) // 8 - start) // FIELDS if count is None else count
         return _scalars.bodies(Body, self._doubles, start, count)
 
-    @property
-    def remnants(self) -> tuple[Body, ...]:
-        """Zero to two bodies, largest first; after a miss, the two that came in."""
-        return _scalars.remnants(Body, self._doubles)
+    remnants: Any = property(
+        partial(_scalars.remnants, Body, "_doubles"),
+        doc="Zero to two bodies, largest first; after a miss, the two that came in.",
+    )
 
     @property
     def debris(self) -> Body:

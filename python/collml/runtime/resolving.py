@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from array import array
 from functools import lru_cache
-from math import inf
 from typing import Any
 
 from collml.errors import InputError
@@ -14,7 +13,7 @@ from collml.runtime.models import Models
 from collml.runtime.native import ffi
 from collml.runtime.outcome import DEFAULT_CORE
 
-# The keywords of `resolve` that are settings, in order.
+# The keywords of `resolve` that are settings. The library has their defaults.
 OPTIONS = (
     "inflation",
     "radius_exponent",
@@ -42,25 +41,25 @@ class Resolver(Models):
         self._settings = lru_cache(maxsize=64)(self._new_settings)
         self._last_plan: Any = None  # of _scalars.resolve; a loop mostly repeats its options
 
-    def _new_settings(self, units: str | Units, model: str, *options: Any, **own: Any) -> bytes:
+    def _new_settings(self, units: str | Units, model: str, /, **options: Any) -> bytes:
         """The doubles of `enum collml_setting_field`."""
         lib = native.lib
         settings = ffi.new("double[]", lib.COLLML_SETTING_FIELDS)
         lib.collml_settings_general(lib.COLLML_UNITS_SI, len(settings), settings)
         own_inputs = self.own_inputs(model)
-        for name in own.keys() ^ own_inputs:
-            rule = "is not a keyword of resolve" if name in own else "must be given for this model"
+        for name in (options.keys() - set(OPTIONS)) ^ set(own_inputs):
+            rule = "must be given for this model"
+            rule = "is not a keyword of resolve" if name in options else rule
             raise InputError(f"{name} {rule}", argument=name)
-        given = dict(zip(OPTIONS, options, strict=True)) | units_of(units)._asdict()
-        given["model"] = self.model_id(model)
-        if given["radius_exponent"] is None:
+        given = options | units_of(units)._asdict() | {"model": self.model_id(model)}
+        if given.get("radius_exponent", 0) is None:
             given["radius_exponent"] = 0
-        for name, value in (given | own).items():
+        for name, value in given.items():
             if not isinstance(value, int | float) or abs(value) > 1e300:
                 from collml.runtime.resolving_arrays import as_number
 
                 value = as_number(name, value, units)
-            if name in own:
+            if name in own_inputs:
                 settings[lib.COLLML_SETTING_OWN + own_inputs.index(name)] = value
             else:
                 settings[getattr(lib, f"COLLML_SETTING_{name.upper()}")] = value
@@ -74,43 +73,30 @@ class Resolver(Models):
         model: str = "default",
         *,
         draw: Any = 0.5,
-        inflation: float = 1.0,
-        radius_exponent: float | None = 1 / 3,
-        min_mass: float = 0.0,
-        confirmed: bool = False,
-        min_runner: float = 0.0,
-        dust: float = 0.0,
-        max_fragments: int = 0,
-        max_bodies: float = inf,
-        scatter: bool = True,
-        **own: float,
+        **options: Any,
     ) -> Hit:
-        """What the collision of two bodies leaves; docs/resolving.md describes the keywords.
+        """What the collision of two bodies leaves.
 
         `units` is "si", "cgs", "au_day", "au_year", "au_g1" (all three in solar masses) or a
         `Units`. A uniform random `draw` samples the outcome; 0.5 takes the likelier one. Bodies of
         arrays, and an array of draws, broadcast and give a hit of arrays.
+
+        The `options`, which docs/resolving.md describes, are inflation=1, radius_exponent=1/3,
+        min_mass=0, confirmed=False, min_runner=0, dust=0, max_fragments=0, max_bodies=inf,
+        scatter=True, and a model's own inputs.
         """
-        # fmt: off
-        if not own and (hit := _scalars.resolve(
-            self._last_plan, a, b, draw, units, model, inflation, radius_exponent, min_mass,
-            confirmed, min_runner, dust, max_fragments, max_bodies, scatter,
-        )):
+        hit = _scalars.resolve(self._last_plan, a, b, draw, units, model, options)
+        if hit is not None:
             return hit
-        options = (
-            units, model, inflation, radius_exponent, min_mass,
-            confirmed, min_runner, dust, max_fragments, max_bodies, scatter,
-        )
-        # fmt: on
         try:
-            settings, repeatable = self._settings(*options, **own), not own
+            settings, repeatable = self._settings(units, model, **options), True
         except TypeError:  # a Quantity, for one, cannot be cached
-            settings, repeatable = self._new_settings(*options, **own), False
+            settings, repeatable = self._new_settings(units, model, **options), False
         if self._resolve:
-            plan = self._resolve, options, settings, Hit, Hit.__slots__
+            plan = units, model, options, settings, self._resolve, Hit, Hit.__slots__
             if repeatable:
                 self._last_plan = plan
-            if hit := _scalars.resolve(plan, a, b, draw, *options):
+            if hit := _scalars.resolve(plan, a, b, draw, units, model, options):
                 return hit
         from collml.runtime.resolving_arrays import resolve_arrays
 
