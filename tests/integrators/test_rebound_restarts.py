@@ -1,5 +1,6 @@
 """Saves, loads and copies keep every body, and repeat the run to the bit."""
 
+import ctypes
 import gc
 import json
 import pickle
@@ -177,3 +178,23 @@ assert collml.rebound.attach(sim.copy()).collisions == handler.collisions
     numbers = [record["number"] for record in records if "regime" in record]
     assert numbers == list(range(len(numbers)))
     assert len(numbers) > saved["collisions"] > 0
+
+
+def test_names_from_the_first_release_are_not_given_again():
+    state = {
+        "format_version": 1,
+        "options": {"earth_mass": EARTHS, "model": "merge"},
+        "fingerprint": "analytic",
+        "collisions": 0,
+        "extrapolated": 0,
+        "names_given": 7,
+        "removed": {"mass": 0, "iron": 0},
+        "bodies": {"collml-2": [0.5, 0, 0, 0]},
+    }
+    sim = disc("trace", count=3, inflation=1, named=False)
+    sim.particles[3].name = "collml-2"
+    text = f"collml state {json.dumps(state)}".encode()
+    rebound.clibrebound.reb_simulation_register_name(ctypes.byref(sim), text)
+    collml.rebound.attach(sim)
+    cores = {name: body.core for name, body in collml.rebound.bodies(sim).items()}
+    assert cores == {"star": 0.3, "collml-8": 0.3, "collml-9": 0.3, "collml-2": 0.5}

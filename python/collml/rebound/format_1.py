@@ -4,12 +4,14 @@ import json
 import warnings
 from collections import Counter
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from collml.errors import CollmlError
 from collml.rebound.handler import Handler
 from collml.rebound.states import MARK, state_entries
 
+PREFIX = "collml-"
 # Of that release's built-in models, which every later release replaces.
 BUILT_IN_FINGERPRINTS = ("01c05f1e07c25382", "1df8abf5de3f8853", "analytic")
 
@@ -31,7 +33,12 @@ class SavedState:
         for name in self.bodies.keys() & set(run.names):
             core, *spin = self.bodies[name]
             run.describe(name, spin, core=core)
-        run.set_options(next_fragment=max(self.names_given + 1, int(run.option("next_fragment"))))
+        # Particles that have only now been named must not take the names of the dead in the log.
+        numbers = count(max(self.names_given + 1, int(run.option("next_fragment"))))
+        for particle in handler.sim.particles if self.names_given else ():
+            if (particle.name or "").startswith(PREFIX) and particle.name not in self.bodies:
+                particle.name = f"{PREFIX}{next(numbers)}"
+        handler._current().set_options(next_fragment=next(numbers))
         handler._lib.collml_rebound_carry_over(
             handler._handle[0],
             self.collisions,
@@ -60,8 +67,8 @@ def read(sim: Any) -> SavedState | None:
     except (ValueError, KeyError, TypeError):
         raise CollmlError("the collml state in this simulation is damaged") from None
     # This format has no order by which to mend names that REBOUND has confused.
-    for name, count in Counter(p.name for p in sim.particles if p.name).items():
-        if count > 1 if name in state.bodies else name.startswith(("collml-", MARK.decode())):
+    for name, bearers in Counter(p.name for p in sim.particles if p.name).items():
+        if bearers > 1 if name in state.bodies else name.startswith((PREFIX, MARK.decode())):
             raise CollmlError(
                 f"the particle name {name!r} does not match the saved state; "
                 "load the archive again in a new process"
