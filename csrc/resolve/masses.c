@@ -133,7 +133,7 @@ static void apply_floors(const collml_rules *rules, const collml_pair *pair, sph
     if (parts[RUNNER].mass == 0 && largest->mass < smaller(debris->mass, least)) {
         absorb(largest, debris);
     }
-    move_mass(rules->dust * debris->mass, debris, &parts[DUST]);
+    move_mass(rules->dust < NEGLIGIBLE ? 0 : rules->dust * debris->mass, debris, &parts[DUST]);
     if (debris->mass < rules->min_mass) {
         if (rules->max_fragments > 0 && parts[RUNNER].mass > 0) {
             return_to_runner(pair, parts);

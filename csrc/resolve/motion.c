@@ -188,8 +188,8 @@ static vec3 place_cloud(vec3 velocity, double beaming, vec3 carried, piece *piec
     }
     const double reduced = (pieces[LARGEST].mass + pieces[RUNNER].mass) * pieces[DEBRIS].mass;
     const double reach = beaming * shell_radius(pieces);
-    const vec3 lever = scaled(1 / squared(velocity), cross(velocity, scaled(1 / reduced, carried)));
-    const vec3 offset = limited(lever, 0.5 * reach);
+    const vec3 held = limited(carried, 0.5 * reach * reduced * length(velocity));
+    const vec3 offset = scaled(1 / squared(velocity), cross(velocity, scaled(1 / reduced, held)));
     pieces[DEBRIS].pos = plus(offset, reach * (1 + SHELL_DEPTH / 2), unit(velocity));
     pieces[DEBRIS].vel = velocity;
     return plus(carried, -reduced, cross(offset, velocity));

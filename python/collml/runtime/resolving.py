@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from array import array
 from functools import lru_cache
+from operator import index
 from typing import Any
 
 from collml.errors import InputError
@@ -111,7 +112,7 @@ class Resolver(Models):
                 argument="hit",
             )
         lib = native.lib  # splitting asks no model
-        room = max(0, min(max_count, lib.COLLML_MAX_FRAGMENTS))
+        room = max(0, index(min(max_count, lib.COLLML_MAX_FRAGMENTS)))
         fragments, count = ffi.new("double[]", max(room, 1) * FIELDS), ffi.new("int *")
         settings, doubles = (ffi.from_buffer("double[]", x) for x in (hit._settings, hit._doubles))
         parts, results = (FIELDS, doubles + RESULTS), (RESULTS, doubles)
