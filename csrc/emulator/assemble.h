@@ -12,9 +12,11 @@
 #define RUNNER_SHARE ((float)COLLML_RUNNER_SHARE)
 #define SLACK 1e-4F /* keeps each branch on its own side of RUNNER_SHARE in single precision */
 
-#define SUREST_GATE 8.0F     /* log-odds are held to this, so that a blend can outvote either part */
-#define LEAST_CHANCE 0.002F  /* becomes none: no run supports a branch that unlikely */
-#define RANGE_TOLERANCE 0.02F /* of block.outside, so that rounded inputs at an edge stay inside */
+#define SUREST_GATE 8.0F    /* log-odds are held to this, so that a blend can outvote either part */
+#define LEAST_CHANCE 0.002F /* becomes none: no run supports a branch that unlikely */
+#define RANGE_TOLERANCE                                                                            \
+    0.02F /* of block.outside, so that rounded inputs at an edge stay inside                       \
+           */
 
 /* A lane's numbers before the masses and materials are balanced in double precision. */
 enum {
@@ -31,24 +33,27 @@ enum {
     QUANTITIES
 };
 
-/* One value an impact, `stride` apart. Lanes beyond `count` repeat the last. */
-INLINE lanes gather(const float *values, ptrdiff_t stride, int count) {
-    if (count == 1) {
-        return splat(values[0]);
-    }
-    lanes gathered = splat(0);
+/* One value an impact. A lone impact's fills every lane. */
+INLINE lanes gather(const float *values, int count) {
+    return count == 1 ? splat(values[0]) : load(values);
+}
+
+/* The first `used` outputs of a network, from its rows. */
+INLINE void gather_outputs(const float (*rows)[COLLML_GROUP], int count, int used,
+                           lanes outputs[COLLML_GROUP]) {
     UNROLL
-    for (int i = 0; i < LANES; i++) {
-        gathered[i] = values[(i < count ? i : count - 1) * stride];
+    for (int start = 0; start < used; start += LANES) {
+        UNROLL
+        for (int k = 0; k < LANES; k++) {
+            outputs[start + k] = count == 1 ? splat(rows[0][start + k]) : load(&rows[k][start]);
+        }
+        if (count > 1) {
+            transpose(&outputs[start]);
+        }
     }
-    return gathered;
 }
 
-INLINE lanes network_output(const float (*rows)[COLLML_GROUP], int count, int which) {
-    return gather(&rows[0][which], COLLML_GROUP, count);
-}
-
-/* `count` impacts from `lane` on, and the weights that blend their answers. */
+/* The impacts from `lane` on, in a block of `count`, and the weights that blend their answers. */
 typedef struct blending {
     const collml_emulator_model *model;
     const collml_block *block;
@@ -57,28 +62,26 @@ typedef struct blending {
     forecast law;        /* zeros where every lane trusts the networks */
 } blending;
 
-INLINE branch blend_side(const blending *at, int side, exposure *exposed) {
+INLINE branch blend_side(const blending *at, const lanes *outputs, int side, exposure *exposed) {
     const collml_blend *blend = &at->model->blend;
-    const float(*outputs)[COLLML_GROUP] = &at->block->outputs[at->lane];
     const branch law = at->law.sides[side];
-    const lanes grown = lanes_exp(network_output(outputs, at->count, COLLML_NET_XI + side));
-    const lanes learned = lanes_max(0.5F * (grown - 1 / grown), -at->target);
+    const lanes grown = lanes_exp(outputs[COLLML_NET_XI + side]);
+    const lanes learned = lanes_max(0.5F * grown - 0.5F / grown, -at->target);
     /* A slow runner gets room for itself. A fast impact's xi must not depend on the branch. */
     const lanes room =
         side ? (RUNNER_SHARE + 2 * SLACK) * (1 - load(&at->block->fast[at->lane])) : splat(0);
     branch result;
     result.xi = lanes_min(lanes_max(mix(law.xi, learned, at->trust), room - at->target), 1 - room);
 
-    const lanes second =
-        mix(law.second, network_output(outputs, at->count, COLLML_NET_SECOND + side),
-            blend->learned_second ? at->trust : splat(0));
+    const lanes second = mix(law.second, outputs[COLLML_NET_SECOND + side],
+                             blend->learned_second ? at->trust : splat(0));
     result.second = side ? lanes_clamp(second, RUNNER_SHARE + SLACK, 1)
                          : lanes_clamp(second, 0, RUNNER_SHARE - SLACK);
     result.second = lanes_min(result.second, lanes_min(1 - result.xi, result.xi + at->target));
 
     *exposed = exposure_of(at->target, result.xi, result.second);
-    lanes largest = network_output(outputs, at->count, COLLML_NET_CORE_LARGEST + side);
-    lanes runner = network_output(outputs, at->count, COLLML_NET_CORE_SECOND + side);
+    lanes largest = outputs[COLLML_NET_CORE_LARGEST + side];
+    lanes runner = outputs[COLLML_NET_CORE_SECOND + side];
     if (!blend->absolute_cores) {
         largest = largest * core_unit(at->block, at->lane) * exposed->largest;
         runner = runner * core_unit(at->block, at->lane) * exposed->second;
@@ -91,15 +94,16 @@ INLINE branch blend_side(const blending *at, int side, exposure *exposed) {
 /* `weights` are those of the runner's branch in the largest remnant and in the second. */
 INLINE void blend_water(const blending *at, const exposure exposed[2], exposure weights,
                         float (*blended)[LANES]) {
-    const float(*outputs)[COLLML_GROUP] = &at->block->water[at->lane];
+    lanes outputs[COLLML_GROUP];
+    gather_outputs(&at->block->water[at->lane], at->count, COLLML_WET_OUTPUTS, outputs);
     UNROLL
     for (int pair = 0; pair < COLLML_WET_OUTPUTS; pair += 2) {
         const int second = pair >= COLLML_WET_SECOND_BY_TARGET;
         lanes sides[2];
         UNROLL
         for (int side = 0; side < 2; side++) {
-            sides[side] = network_output(outputs, at->count, pair + side) *
-                          (second ? exposed[side].second : exposed[side].largest);
+            sides[side] =
+                outputs[pair + side] * (second ? exposed[side].second : exposed[side].largest);
         }
         store(blended[WATER + pair / 2],
               at->trust * mix(sides[0], sides[1], second ? weights.second : weights.largest));
@@ -108,7 +112,7 @@ INLINE void blend_water(const blending *at, const exposure exposed[2], exposure 
 
 /* The errors of xi scale with the size of the outcome. Besides the scatter of the runs, they hold
  * the disagreement of SPH codes, the process's posterior variance, and the chance of the other
- * branch, which those two raise near the threshold. */
+ * branch. */
 INLINE void blend_errors(const blending *at, const forecast *sure, lanes chance, lanes novelty,
                          float (*blended)[LANES]) {
     const collml_errors *errors = &at->model->errors;
@@ -116,16 +120,12 @@ INLINE void blend_errors(const blending *at, const forecast *sure, lanes chance,
     const lanes debris = 1 - xi - mix(sure->sides[0].second, sure->sides[1].second, chance);
     const lanes size = fused(debris * debris, splat(errors->size_debris),
                              line(xi * xi, errors->size_xi, errors->size_constant));
-    const lanes scatter = lanes_exp(gather(&at->block->log_sigma[at->lane], 1, at->count));
+    const lanes scatter = lanes_exp(gather(&at->block->log_sigma[at->lane], at->count));
     const lanes systematic = line(novelty, errors->unexplored * errors->unexplored,
                                   errors->between_codes * errors->between_codes);
-    const lanes nearness = 1 - lanes_abs(sure->gate) * (1 / SUREST_GATE);
-    const lanes other =
-        lanes_max(chance * (1 - chance),
-                  lanes_min(errors->threshold * systematic, splat(0.25F)) * nearness * nearness);
     const lanes gap = sure->sides[1].xi - sure->sides[0].xi;
     const lanes within = fused(scatter, scatter, systematic) * size;
-    store(blended[SIGMA], lanes_sqrt(fused(other * gap, gap, within)));
+    store(blended[SIGMA], lanes_sqrt(fused(chance * (1 - chance) * gap, gap, within)));
     store(blended[BRANCH_SIGMA], lanes_sqrt(within));
 }
 
@@ -134,23 +134,25 @@ INLINE lanes draws_of(const double *draws, int count) {
     for (int i = 0; i < LANES && i < count; i++) {
         thresholds[i] = (float)smaller(draws[i], 1 - FLT_EPSILON);
     }
-    return gather(thresholds, 1, count);
+    return gather(thresholds, count);
 }
 
 INLINE void blend(const blending *at, const double *draws, unsigned wanted,
                   float (*blended)[LANES]) {
     const collml_block *block = at->block;
     exposure exposed[2];
-    const lanes learned = network_output(&block->outputs[at->lane], at->count, COLLML_NET_GATE);
-    const forecast sure = {mix(lanes_clamp(at->law.gate, -SUREST_GATE, SUREST_GATE),
-                               lanes_clamp(learned, -SUREST_GATE, SUREST_GATE), at->trust),
-                           {blend_side(at, 0, &exposed[0]), blend_side(at, 1, &exposed[1])}};
+    lanes outputs[COLLML_GROUP];
+    gather_outputs(&block->outputs[at->lane], at->count, COLLML_NET_OUTPUTS, outputs);
+    const forecast sure = {
+        mix(lanes_clamp(at->law.gate, -SUREST_GATE, SUREST_GATE),
+            lanes_clamp(outputs[COLLML_NET_GATE], -SUREST_GATE, SUREST_GATE), at->trust),
+        {blend_side(at, outputs, 0, &exposed[0]), blend_side(at, outputs, 1, &exposed[1])}};
     const branch merger = sure.sides[0];
     const branch runner = sure.sides[1];
     const lanes likelihood = (1 + 2 * LEAST_CHANCE) / (1 + lanes_exp(-sure.gate)) - LEAST_CHANCE;
     const lanes chance =
         choose(runner.second > RUNNER_SHARE, lanes_clamp(likelihood, 0, 1), splat(0));
-    const lanes threshold = draws ? draws_of(&draws[at->lane], at->count) : splat(0.5F);
+    const lanes threshold = draws ? draws_of(&draws[at->lane], at->count - at->lane) : splat(0.5F);
     const lanes drawn = choose(chance > threshold, splat(1), splat(0));
     const lanes weight = draws ? drawn : chance;
 
@@ -167,14 +169,20 @@ INLINE void blend(const blending *at, const double *draws, unsigned wanted,
     }
 
     const lanes outside = load(&block->outside[at->lane]);
-    const lanes novelty = lanes_max(gather(&block->novelty[at->lane], 1, at->count), splat(0));
+    const lanes novelty = lanes_max(gather(&block->novelty[at->lane], at->count), splat(0));
     blend_errors(at, &sure, chance, novelty + lanes_min(outside, splat(1)), blended);
     store(blended[MARGIN],
           lanes_min(at->model->errors.novelty_limit - novelty, RANGE_TOLERANCE - outside));
 }
 
-INLINE void balance_lane(const collml_impact *impact, float (*blended)[LANES], int i,
-                         unsigned wanted, collml_answer *out) {
+INLINE void balance_composition(const collml_emulator_model *model, const collml_impact *impact,
+                                float (*blended)[LANES], int i, unsigned wanted,
+                                outcome_parts parts, collml_answer *out) {
+    collml_impact ordered;
+    if (impact->mass_ratio == 1 && model->blend.alike.end <= 1) {
+        ordered = denser_first(impact);
+        impact = &ordered;
+    }
     collml_shift shifts[COLLML_MATERIALS] = {
         [COLLML_MATERIAL_CORE] = {blended[CORE_LARGEST][i], blended[CORE_SECOND][i]}};
     if (wanted & WATER_OUTPUTS) {
@@ -184,12 +192,25 @@ INLINE void balance_lane(const collml_impact *impact, float (*blended)[LANES], i
                            blended[WATER + 2][i] * impact->water_target +
                                blended[WATER + 3][i] * impact->water_impactor};
     }
-    balance_outcome(impact, blended[XI][i], blended[SECOND][i], shifts, out);
-    out->xi_sigma = blended[SIGMA][i];
-    out->xi_branch_sigma = blended[BRANCH_SIGMA][i];
-    out->p_runner = blended[P_RUNNER][i];
-    out->regime = regime_of_xi(blended[LIKELY_XI][i]);
-    out->status = blended[MARGIN][i] < 0 ? COLLML_EXTRAPOLATED : COLLML_OK;
+    balance_materials(impact, parts, shifts, out);
+}
+
+/* In two passes, each of which is short enough for the processor to overlap several impacts. */
+INLINE void balance_lanes(const collml_emulator_model *model, int count,
+                          const collml_impact *impacts, float (*blended)[LANES], unsigned wanted,
+                          collml_answer *out) {
+    outcome_parts parts[LANES];
+    for (int i = 0; i < count; i++) {
+        parts[i] = balance_masses(&impacts[i], blended[XI][i], blended[SECOND][i], &out[i]);
+        out[i].xi_sigma = blended[SIGMA][i];
+        out[i].xi_branch_sigma = blended[BRANCH_SIGMA][i];
+        out[i].p_runner = blended[P_RUNNER][i];
+        out[i].regime = regime_of_xi(blended[LIKELY_XI][i]);
+        out[i].status = blended[MARGIN][i] < 0 ? COLLML_EXTRAPOLATED : COLLML_OK;
+    }
+    for (int i = 0; (wanted & (CORE_OUTPUTS | WATER_OUTPUTS)) && i < count; i++) {
+        balance_composition(model, &impacts[i], blended, i, wanted, parts[i], &out[i]);
+    }
 }
 
 INLINE void assemble_block(const collml_emulator_model *model, int count,
@@ -199,23 +220,16 @@ INLINE void assemble_block(const collml_emulator_model *model, int count,
         blending at = {.model = model,
                        .block = block,
                        .lane = lane,
-                       .count = count - lane,
-                       .trust = gather(&block->trust[lane], 1, count - lane),
+                       .count = count,
+                       .trust = gather(&block->trust[lane], count),
                        .target = 1 / feature(block, lane, COLLML_F_RATIO)};
         if (any_lane(at.trust < 1) || !model->blend.learned_second) {
             at.law = physical_law(&model->law, block, lane);
         }
         ALIGNED float blended[QUANTITIES][LANES];
         blend(&at, draws, wanted, blended);
-        for (int i = 0; i < LANES && lane + i < count; i++) {
-            const collml_impact *impact = &impacts[lane + i];
-            collml_impact ordered;
-            if (impact->mass_ratio == 1 && model->blend.alike.end <= 1) {
-                ordered = denser_first(impact);
-                impact = &ordered;
-            }
-            balance_lane(impact, blended, i, wanted, &out[lane + i]);
-        }
+        balance_lanes(model, count - lane < LANES ? count - lane : LANES, &impacts[lane], blended,
+                      wanted, &out[lane]);
     }
 }
 

@@ -40,7 +40,7 @@ enum collml_emulator_feature {
 
 enum {
     COLLML_MAX_FEATURES = 32, /* with all own inputs, in whole groups */
-    COLLML_MAX_COORDINATES = COLLML_MAX_FEATURES - COLLML_F_LOG_MASS,
+    COLLML_COORDINATES = COLLML_F_OWN - COLLML_F_LOG_MASS, /* without own inputs */
     COLLML_INDUCING_POINTS = 32
 };
 
@@ -90,13 +90,13 @@ typedef struct collml_blend {
 
 typedef struct collml_errors {
     float size_constant, size_xi, size_debris;
-    float between_codes, unexplored, threshold, novelty_limit;
+    float between_codes, unexplored, novelty_limit;
 } collml_errors;
 
 /* A sparse Gaussian process with a squared-exponential kernel of unit variance. With k the kernel
  * between an impact and the inducing points, its posterior variance is 1 - |k factor|^2. */
 typedef struct collml_process {
-    float scale[COLLML_MAX_COORDINATES]; /* 1 / (sqrt(2) length) */
+    float scale[COLLML_COORDINATES + COLLML_MAX_OWN]; /* 1 / (sqrt(2) length) */
     const float *points; /* a row a coordinate, times its scale; NULL if there is no process */
     const float *factor; /* a row a point, and then a row of zeros */
 } collml_process;
@@ -109,8 +109,8 @@ typedef struct collml_emulator_model {
     collml_own_input own[COLLML_MAX_OWN];
     float low[COLLML_MAX_FEATURES], high[COLLML_MAX_FEATURES];   /* that members are asked about */
     float first[COLLML_MAX_FEATURES], last[COLLML_MAX_FEATURES]; /* of the runs: no wider */
-    collml_network slow, fast; /* below and above blend.fast */
-    collml_network water;      /* without layers, water follows mass */
+    collml_network slow, fast;                                   /* below and above blend.fast */
+    collml_network water; /* without layers, water follows mass */
     collml_process process;
     collml_radial_basis familiarity; /* 1 among the runs; for a model that has no process */
     collml_forest *forest;           /* ln of the error within a branch, over the outcome's size */

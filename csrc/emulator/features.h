@@ -3,7 +3,7 @@
 #define COLLML_EMULATOR_FEATURES_H
 
 #include "emulator/kernels.h"
-#include "vector/lanes.h"
+#include "vector/transpose.h"
 
 #include <stddef.h>
 
@@ -158,7 +158,6 @@ INLINE void measure_distance(const collml_emulator_model *model, collml_block *b
     store(&block->trust[lane], (1 - smooth_step(fading, 0, 1)) * (1 - graze));
 }
 
-/* True if measure_distance and hold_row would change nothing for this row, as for most. */
 INLINE int is_explored(const collml_emulator_model *model, const collml_feature *row) {
     lane_bits unexplored = {0};
     UNROLL
@@ -169,17 +168,50 @@ INLINE int is_explored(const collml_emulator_model *model, const collml_feature 
     return !any_lane(unexplored) && row[COLLML_F_ANGLE].fvalue <= GRAZE_START;
 }
 
-INLINE void hold_row(const collml_emulator_model *model, collml_feature *row) {
+INLINE lanes held_part(const collml_emulator_model *model, lanes part, int start) {
+    return lanes_min(lanes_max(part, load(&model->low[start])), load(&model->high[start]));
+}
+
+/* Fills the rows of `held` for the impacts from `lane` on. */
+INLINE void hold_rows(const collml_emulator_model *model, collml_block *block, int lane) {
+    const int features = COLLML_F_OWN + model->own_count;
     UNROLL
-    for (int k = 0; k < COLLML_MAX_FEATURES; k += LANES) {
-        const lanes raised = lanes_max(load(&row[k].fvalue), load(&model->low[k]));
-        store(&row[k].fvalue, lanes_min(raised, load(&model->high[k])));
+    for (int start = 0; start < COLLML_MAX_FEATURES; start += LANES) {
+        lanes tile[LANES];
+        UNROLL
+        for (int k = 0; k < LANES; k++) {
+            const int given = start + k < COLLML_F_OWN || start + k < features;
+            tile[k] = given ? feature(block, lane, start + k) : splat(0);
+        }
+        transpose(tile);
+        UNROLL
+        for (int i = 0; i < LANES; i++) {
+            store(&block->held[lane + i][start].fvalue, held_part(model, tile[i], start));
+        }
     }
 }
 
-/* A lone impact's row is filled straight from the registers. */
-INLINE void keep_feature(int count, int which, lanes value, int lane, collml_block *block) {
+/* A lone impact's row already has its features. Most need neither holding nor measuring. */
+INLINE void hold_lone_row(const collml_emulator_model *model, collml_block *block) {
+    collml_feature *row = block->held[0];
+    if (is_explored(model, row)) {
+        store(block->outside, splat(0));
+        store(block->trust, splat(1));
+        return;
+    }
+    measure_distance(model, block, 0);
+    for (int start = 0; start < COLLML_MAX_FEATURES; start += LANES) {
+        store(&row[start].fvalue, held_part(model, load(&row[start].fvalue), start));
+    }
+}
+
+INLINE void keep_feature(const collml_emulator_model *model, int count, int which, lanes value,
+                         int lane, collml_block *block) {
     store(&block->features[which][lane], value);
+    if (which >= COLLML_F_LOG_MASS && which < COLLML_F_OWN) {
+        const int coordinate = which - COLLML_F_LOG_MASS;
+        store(&block->scaled[coordinate][lane], value * model->process.scale[coordinate]);
+    }
     if (count == 1) {
         block->held[0][which].fvalue = value[0];
     }
@@ -205,7 +237,13 @@ INLINE lanes gather_input(const collml_emulator_model *model, int count,
         return splat(narrowed(model, impacts, input));
     }
     lanes values = splat(0);
-    UNROLL
+    if (count >= LANES) {
+        UNROLL
+        for (int i = 0; i < LANES; i++) {
+            values[i] = narrowed(model, &impacts[i], input);
+        }
+        return values;
+    }
     for (int i = 0; i < LANES; i++) {
         values[i] = narrowed(model, &impacts[i < count ? i : count - 1], input);
     }
@@ -214,9 +252,7 @@ INLINE lanes gather_input(const collml_emulator_model *model, int count,
 
 INLINE void describe_block(const collml_emulator_model *model, int count,
                            const collml_impact *impacts, collml_block *block) {
-    for (int i = 0; i < count; i++) {
-        memset(&block->held[i][COLLML_GROUP], 0, COLLML_GROUP * sizeof(float));
-    }
+    memset(block->held[0], 0, sizeof block->held[0]);
     for (int lane = 0; lane < count; lane += LANES) {
         lanes in[COLLML_INPUTS];
         UNROLL
@@ -228,31 +264,22 @@ INLINE void describe_block(const collml_emulator_model *model, int count,
         describe_bodies(&model->blend, in, f);
         UNROLL
         for (int k = 0; k < COLLML_F_OWN; k++) {
-            keep_feature(count, k, f[k], lane, block);
+            keep_feature(model, count, k, f[k], lane, block);
         }
         for (int k = 0; k < model->own_count; k++) {
             lanes value = gather_input(model, count - lane, &impacts[lane], COLLML_INPUTS + k);
             if (model->own[k].logarithmic) {
                 value = lanes_log(lanes_max(value, splat(1e-15F)));
             }
-            keep_feature(count, COLLML_F_OWN + k, value, lane, block);
+            keep_feature(model, count, COLLML_F_OWN + k, value, lane, block);
         }
         store(&block->fast[lane], ramp(f[COLLML_F_LOG_SPEED], model->blend.fast));
-        if (count == 1 && is_explored(model, block->held[0])) {
-            store(block->outside, splat(0));
-            store(block->trust, splat(1));
-            return;
+        if (count == 1) {
+            hold_lone_row(model, block);
+        } else {
+            measure_distance(model, block, lane);
+            hold_rows(model, block, lane);
         }
-        measure_distance(model, block, lane);
-    }
-    for (int k = 0; count > 1 && k < COLLML_F_OWN + model->own_count; k++) {
-#pragma GCC unroll 8
-        for (int i = 0; i < count; i++) {
-            block->held[i][k].fvalue = block->features[k][i];
-        }
-    }
-    for (int i = 0; i < count; i++) {
-        hold_row(model, block->held[i]);
     }
 }
 

@@ -8,9 +8,10 @@
 typedef struct collml_block {
     float features[COLLML_MAX_FEATURES][COLLML_BLOCK];
     collml_feature held[COLLML_BLOCK][COLLML_MAX_FEATURES]; /* to the model's `low` and `high` */
-    float impactor_radius[COLLML_BLOCK];           /* over the target's, at one density */
-    float trust[COLLML_BLOCK];                     /* weight of the networks against the law */
-    float fast[COLLML_BLOCK];                      /* weight of the fast network */
+    float scaled[COLLML_COORDINATES][COLLML_BLOCK];         /* coordinates, for the process */
+    float impactor_radius[COLLML_BLOCK];                    /* over the target's, at one density */
+    float trust[COLLML_BLOCK];   /* weight of the networks against the law */
+    float fast[COLLML_BLOCK];    /* weight of the fast network */
     float outside[COLLML_BLOCK]; /* distance beyond the runs' ranges, in the process's lengths */
     float novelty[COLLML_BLOCK]; /* the process's posterior variance */
     float log_sigma[COLLML_BLOCK];

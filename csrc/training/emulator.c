@@ -19,7 +19,7 @@ void collml_train_features(const collml_emulator_model *model, size_t count,
 }
 
 void collml_train_fallback_law(const collml_emulator_model *model, size_t count,
-                      const collml_impact *impacts, float *outputs) {
+                               const collml_impact *impacts, float *outputs) {
     for (size_t start = 0; start < count; start += LANES) {
         collml_block block;
         const int size = count - start < LANES ? (int)(count - start) : LANES;
@@ -50,11 +50,11 @@ void collml_train_mixing(const collml_emulator_model *model, size_t count,
         out[i] = (collml_mixing){.exposure = {exposed.largest[0], exposed.second[0]},
                                  .core_unit = core_unit(&block, 0)[0],
                                  .water = {impact.water_target, impact.water_impactor}};
+        collml_answer unused;
+        const outcome_parts parts = balance_masses(&impact, xi, 0, &unused);
         for (int material = 0; material < COLLML_MATERIALS; material++) {
-            const double in_impactor = impact_fraction(&impact, material, 1);
-            out[i].mixed[material][0] =
-                mixed_fraction(impact_fraction(&impact, material, 0), in_impactor, target, xi);
-            out[i].mixed[material][1] = in_impactor;
+            out[i].mixed[material][0] = mixed_fraction(&impact, material, &parts);
+            out[i].mixed[material][1] = impact_fraction(&impact, material, 1);
         }
     }
 }

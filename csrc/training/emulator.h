@@ -11,10 +11,11 @@ COLLML_API void collml_train_features(const collml_emulator_model *model, size_t
 /* What the law says, in the order of enum collml_network_output but with xi itself, and with core
  * fractions as plain gains. */
 COLLML_API void collml_train_fallback_law(const collml_emulator_model *model, size_t count,
-                                 const collml_impact *impacts, float *outputs);
+                                          const collml_impact *impacts, float *outputs);
 
 /* How the remnants' composition follows from the networks' outputs, given their masses. The last
- * index is the remnant; the bodies of equal masses are in the order that the emulator gives them. */
+ * index is the remnant; the bodies of equal masses are in the order that the emulator gives them.
+ */
 typedef struct collml_mixing {
     double mixed[COLLML_MATERIALS][2]; /* fractions, if mass only mixed */
     double exposure[2];                /* see emulator/composition.h */

@@ -25,6 +25,20 @@ typedef struct dense_layer {
     int activated;
 } dense_layer;
 
+INLINE void add_input(const float *weights, ptrdiff_t input, ptrdiff_t vectors, ptrdiff_t rows,
+                      const float *const *x, lanes *sums) {
+    UNROLL
+    for (ptrdiff_t v = 0; v < vectors; v++) {
+        const lanes weight = load(&weights[v * LANES]);
+        const lanes shared = rows > 1 ? in_register(weight) : weight;
+        UNROLL
+        for (ptrdiff_t r = 0; r < rows; r++) {
+            lanes *sum = &sums[r * vectors + v];
+            *sum = in_register(fused(shared, splat(x[r][input]), *sum));
+        }
+    }
+}
+
 /* `vectors` vectors of a layer's outputs, from `start` on, for each of `rows` rows. */
 INLINE void dense_tile(dense_layer layer, ptrdiff_t start, ptrdiff_t vectors, ptrdiff_t rows,
                        const float *const *x, float (*y)[COLLML_MAX_WIDTH]) {
@@ -40,16 +54,7 @@ INLINE void dense_tile(dense_layer layer, ptrdiff_t start, ptrdiff_t vectors, pt
         }
 #pragma GCC unroll 8
         for (ptrdiff_t i = chain; i < layer.inputs; i += CHAINS) {
-            UNROLL
-            for (ptrdiff_t v = 0; v < vectors; v++) {
-                const lanes weight = load(&weights[i * layer.width + v * LANES]);
-                const lanes shared = rows > 1 ? in_register(weight) : weight;
-                UNROLL
-                for (ptrdiff_t r = 0; r < rows; r++) {
-                    lanes *sum = &sums[r * vectors + v];
-                    *sum = in_register(fused(shared, splat(x[r][i]), *sum));
-                }
-            }
+            add_input(&weights[i * layer.width], i, vectors, rows, x, sums);
         }
         UNROLL
         for (ptrdiff_t k = 0; k < rows * vectors; k++) {
@@ -63,9 +68,10 @@ INLINE void dense_tile(dense_layer layer, ptrdiff_t start, ptrdiff_t vectors, pt
     }
 }
 
-INLINE void dense_rows(dense_layer layer, ptrdiff_t width, int count, const float *const *x,
-                       float (*y)[COLLML_MAX_WIDTH]) {
+INLINE void dense_rows(dense_layer layer, ptrdiff_t inputs, ptrdiff_t width, int count,
+                       const float *const *x, float (*y)[COLLML_MAX_WIDTH]) {
     const ptrdiff_t vectors = width / LANES < TILE ? width / LANES : TILE;
+    layer.inputs = inputs;
     layer.width = width;
     for (int row = 0; row < count; row += ABREAST) {
         for (ptrdiff_t start = 0; start < width; start += vectors * LANES) {
@@ -74,25 +80,22 @@ INLINE void dense_rows(dense_layer layer, ptrdiff_t width, int count, const floa
     }
 }
 
-/* `count` is 1 or a multiple of ABREAST. Each width gets its own copy of the code. */
+/* `count` is 1 or a multiple of ABREAST. Each width gets its own copy of the code, and the shapes
+ * of the shipped model's layers get copies without loops. */
 INLINE void dense(dense_layer layer, int count, const float *const *x,
                   float (*y)[COLLML_MAX_WIDTH]) {
-    const ptrdiff_t usual = 32;
-    if (layer.inputs == usual && layer.width == usual) {
-        layer.inputs = usual;
-        dense_rows(layer, usual, count, x, y);
-    } else if (layer.inputs == usual && layer.width == 16) {
-        layer.inputs = usual;
-        dense_rows(layer, 16, count, x, y);
-    } else if (layer.inputs == 22 && layer.width == usual) {
-        layer.inputs = 22;
-        dense_rows(layer, usual, count, x, y);
+    if (layer.inputs == 32 && layer.width == 32) {
+        dense_rows(layer, 32, 32, count, x, y);
+    } else if (layer.inputs == 32 && layer.width == 16) {
+        dense_rows(layer, 32, 16, count, x, y);
+    } else if (layer.inputs == 22 && layer.width == 32) {
+        dense_rows(layer, 22, 32, count, x, y);
     } else if (layer.width == 32) {
-        dense_rows(layer, 32, count, x, y);
+        dense_rows(layer, layer.inputs, 32, count, x, y);
     } else if (layer.width == 16) {
-        dense_rows(layer, 16, count, x, y);
+        dense_rows(layer, layer.inputs, 16, count, x, y);
     } else {
-        dense_rows(layer, COLLML_MAX_WIDTH, count, x, y);
+        dense_rows(layer, layer.inputs, COLLML_MAX_WIDTH, count, x, y);
     }
 }
 

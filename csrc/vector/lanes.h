@@ -38,7 +38,8 @@ INLINE void store(float *to, lanes value) {
 }
 
 INLINE lane_bits lane_numbers(void) {
-    static const int32_t numbers[COLLML_GROUP] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    static const int32_t numbers[COLLML_GROUP] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                  8, 9, 10, 11, 12, 13, 14, 15};
     lane_bits value;
     memcpy(&value, numbers, sizeof value);
     return value;

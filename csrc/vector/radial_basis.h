@@ -1,4 +1,5 @@
-/* The posterior mean of a Gaussian process: one or two outputs, each a constant plus a sum of Gaussians. */
+/* The posterior mean of a Gaussian process: one or two outputs, each a constant plus a sum of
+ * Gaussians. */
 #ifndef COLLML_VECTOR_RADIAL_BASIS_H
 #define COLLML_VECTOR_RADIAL_BASIS_H
 

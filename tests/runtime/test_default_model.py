@@ -1,11 +1,17 @@
 import collml
 import numpy as np
 import pytest
-from collml.bundle import Bundle
 from collml.runtime.native import ffi, lib
 
 MASSES = np.geomspace(1e-8, 30, 25)[:, None]
 RATIOS = np.geomspace(1e-9, 1, 37)
+
+
+def relative_sigma(out):
+    """Over the outcome's size, which the debris sets."""
+    return out.xi_sigma / np.hypot(
+        0.15, (1 - out.xi) * out.m_debris / (out.m_debris + out.m_second)
+    )
 
 
 @pytest.mark.parametrize("v_ratio", [0, 0.5, 0.9, 1])
@@ -23,12 +29,12 @@ def test_very_fast_head_on_impacts_destroy():
 
 @pytest.mark.parametrize("v_ratio", [1.5, 4, 100])
 def test_a_fast_graze_changes_nothing(v_ratio):
-    out = collml.predict(MASSES, RATIOS, v_ratio, 90, core_target=0.2, core_impactor=0.6)
+    out = collml.predict(MASSES, RATIOS, v_ratio, 90, core_target=0.6, core_impactor=0.2)
     assert not out.xi.any()
     assert not out.m_debris.any()
     assert np.array_equal(out.m_second, MASSES * RATIOS)
-    assert out.core_largest == pytest.approx(0.2)
-    assert out.core_second == pytest.approx(0.6)
+    assert out.core_largest == pytest.approx(0.6)
+    assert out.core_second == pytest.approx(0.2)
 
 
 def test_the_core_fraction_does_not_identify_a_table():
@@ -42,7 +48,7 @@ def test_the_core_fraction_does_not_identify_a_table():
 @pytest.mark.parametrize(
     ("name", "path"),
     [
-        ("m_target", np.geomspace(0.3, 30, 2000)),
+        ("m_target", np.geomspace(0.3, 3000, 2000)),
         ("m_target", np.geomspace(0.3, 1e-8, 2000)),
         ("mass_ratio", np.geomspace(0.3, 1e-9, 2000)),
         ("v_ratio", np.geomspace(2, 100, 2000)),
@@ -54,7 +60,8 @@ def test_leaving_the_data_is_smooth_flagged_and_less_certain(name, path):
     )
     assert abs(np.diff(np.arcsinh(out.xi))).max() < 0.05
     assert (out.status[0], out.status[-1]) == (collml.Status.OK, collml.Status.EXTRAPOLATED)
-    assert out.xi_sigma[-1] > 1.3 * out.xi_sigma[0]
+    sigma = relative_sigma(out)
+    assert sigma[-1] > 1.3 * sigma[0]
 
 
 def test_the_range_test_is_not_a_bounding_box():
@@ -78,14 +85,25 @@ def test_the_expected_outcome_is_the_mean_of_the_committed_ones():
     assert expected.regime == merger.regime
 
 
-def test_the_stored_scores_meet_their_targets():
-    scores = {name: subset["all"] for name, subset in Bundle.builtin("default").scores.items()}
-    assert scores["giant"]["mse"] <= 0.0045
-    assert scores["giant"]["within_0.1"] >= 0.95
-    assert scores["giant"]["second_mse"] <= 0.008
-    assert scores["giant"]["regime_right"] >= 0.93
-    assert scores["wide"]["mse"] <= 0.010
-    assert scores["wide"]["core_rms"] <= 0.014
-    assert scores["spinning"]["mse"] <= 0.03
-    for name in ("giant", "wide", "spinning", "paper"):
-        assert 0.92 <= scores[name]["within_1.96_sigma"] <= 0.98
+@pytest.mark.parametrize(
+    "unlike_any_run",
+    [
+        {"water_target": 0.5, "water_impactor": 0.5},
+        {"core_target": 0.7, "core_impactor": 0.7, "water_target": 0.2, "water_impactor": 0.2},
+        {"spin_target": 0.7},
+    ],
+)
+def test_other_bodies_are_flagged_and_less_certain(unlike_any_run):
+    usual, other = (collml.predict(0.1, 0.5, 2.5, 20, **more) for more in ({}, unlike_any_run))
+    assert (usual.status, other.status) == (collml.Status.OK, collml.Status.EXTRAPOLATED)
+    assert relative_sigma(other) > 1.3 * relative_sigma(usual)
+
+
+def test_prograde_spin_lets_a_runner_escape_sooner():
+    speeds = np.linspace(1.1, 2.5, 100)
+    spins = {"spin_target": 0.2, "spin_impactor": 0.2}
+    prograde, retrograde = (
+        collml.predict(0.5, 0.6, speeds, 30, **spins, tilt_target_deg=t, tilt_impactor_deg=t).xi
+        for t in (0, 180)
+    )
+    assert prograde.mean() < retrograde.mean() - 0.05

@@ -16,10 +16,11 @@ SOLAR_MASS_KG = 1.98847e30
 RESERVED_MASSES = (0.12, 2.99, 14.95)
 RESERVED_RUNS = ("55b", "62b", "67b", "92b", "97b", "102b", "107b", "112b", "117b", "126b")
 
-# Where tables overlap and disagree, a run counts this much. The paper's runs are few, and the
-# grid's are coarse and icy.
-PAPER_WEIGHT = 2.0
-GRID_WEIGHT = 0.3
+# Where tables overlap and disagree, a run counts this much. The paper's runs are few, Dou's are
+# the best resolved, and the grid's are coarse and icy.
+PAPER_WEIGHT = 2.4
+DOU_WEIGHT = 1.3
+GRID_WEIGHT = 0.15
 # The noise in burger2020's masses, divided by the mass ratio, swamps xi below this ratio.
 NOISY_MASS_RATIO = 0.02
 # Two analyses of one run that differ by more in xi disagree on whether the pair stayed bound.
@@ -158,6 +159,7 @@ def read_dou(path: Path, *, reserved: bool = False) -> Runs:
         "dou2023",
         # Runs come in series of one mass, and 11.86 and 11.88 are one mass.
         group="dou2023/" + table.round_m_tar.map("{:.2g}".format),
+        weight=np.full(len(table), DOU_WEIGHT),
         m_target=table.M_tar,
         mass_ratio=table.gamma,
         v_ratio=table.v_mutual.where(abs(table.v_mutual / repaired - 1) < 0.02, repaired),

@@ -46,15 +46,14 @@ class Blend:
 
 @dataclass(frozen=True)
 class Errors:
-    """The parts of `xi_sigma`. Training fits the last four where the tables allow."""
+    """The parts of `xi_sigma`. Training fits them where it has several tables."""
 
     # Errors scale with the root of: a constant, and these times xi^2 and the debris' mass^2.
-    size_constant: float = 0.04
+    size_constant: float = 0.02
     size_xi: float = 0.0
     size_debris: float = 1.0
     between_codes: float = 0.0  # the disagreement of SPH codes, in those units
-    unexplored: float = 0.4  # the Gaussian process's prior standard deviation, in those units
-    threshold: float = 1.0  # turns those two into doubt about the side of the merging threshold
+    unexplored: float = 0.5  # the Gaussian process's prior standard deviation, in those units
     novelty_limit: float = 0.3  # a greater posterior variance counts as extrapolation
 
 

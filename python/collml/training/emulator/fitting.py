@@ -49,5 +49,5 @@ def fit_emulator(
     model = with_students(model, runs, teacher, settings, rng)
     model = with_process(model, runs, settings, rng)
     error = model.outcomes(runs.impacts).xi + optimism - runs.xi
-    model = with_forest(model, runs, error, settings)
-    return replace(model, errors=errors_between_tables(model, runs, error, settings, rng))
+    model.errors = errors_between_tables(model, runs, error, settings, rng)
+    return with_forest(model, runs, error, settings)

@@ -20,7 +20,7 @@ OLD_FEATURES = (
 )
 LAW = Law(0.32, 0.85, 0.7, -3.0, 0.16, 0.65, -0.5, 2.0, giant=ALWAYS)
 BLEND = Blend(NEVER, NEVER, 0.5, 9.0, 1.0, 6.0, learned_second=True, absolute_cores=True)
-ERRORS = Errors(1.0, 1.0, 0.0, 0.0, unexplored=0.2, threshold=0.0, novelty_limit=0.316)
+ERRORS = Errors(1.0, 1.0, 0.0, 0.0, unexplored=0.2, novelty_limit=0.316)
 
 
 def upgraded(parameters: dict[str, Any]) -> dict[str, Any]:

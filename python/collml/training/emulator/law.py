@@ -33,7 +33,7 @@ def fit_law(model: Emulator, runs: TrainingSet) -> Law:
     def law_at(logarithms: Floats) -> Law:
         values = np.exp(logarithms) * [getattr(model.law, name) for name in FITTED]
         fitted = {name: float(f"{value:.6g}") for name, value in zip(FITTED, values, strict=True)}
-        return dataclasses.replace(model.law, **fitted)
+        return dataclasses.replace(model.law, giant=model.law.giant, **fitted)
 
     def errors(shifted: Floats) -> Floats:
         law = dataclasses.replace(model, law=law_at(shifted - 1)).stages().law(runs.impacts)

@@ -14,12 +14,17 @@ EXPECTED_XI_LIMIT = 1.0
 BRANCH_LIMIT = 0.25
 FRACTION_LIMIT = 0.1
 LARGEST_ARCSINH = 12
+DESTROYED_SHARE = 0.015  # of the total mass: SPH runs do not resolve a smaller remnant
 
 
 def _xi_error(xi: Any, true: Any, floor: Any) -> Any:
-    """The library clips xi, so overshooting a run that lies on a bound costs nothing."""
-    beyond = ((true >= 1) & (xi > true)) | ((true <= floor * (1 - 1e-5)) & (xi < true))
-    return jnp.where(beyond, 0, xi - true)
+    """The library clips xi, so the error is that of the clipped value.
+
+    Its gradient passes through the clip, except for a run that lies on that bound itself.
+    """
+    clipped = xi + jax.lax.stop_gradient(xi.clip(floor, 1) - xi)
+    destroyed = true - floor < DESTROYED_SHARE * (1 - floor)
+    return jnp.where(((true >= 1) & (xi > 1)) | (destroyed & (xi < floor)), 0, clipped - true)
 
 
 def mass_loss(outputs: Any, batch: Batch) -> Any:

@@ -114,7 +114,11 @@ class Emulator:
         process: dict[str, Any] = {"scale": self.scales.reshape(low[COORDINATES].shape)}
         fields = {
             **{name: _single(getattr(self, name)) for name in ("blend", "law", "errors")},
-            "own_count": len(self.own), "low": low, "high": high, "first": first, "last": last,
+            "own_count": len(self.own),
+            "low": low,
+            "high": high,
+            "first": first,
+            "last": last,
             **{name: _network(getattr(self, name), count) for name in NETWORKS},
             "process": process,
         }

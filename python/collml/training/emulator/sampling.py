@@ -20,23 +20,26 @@ TILTS = [lib.COLLML_IN_TILT_TARGET_DEG, lib.COLLML_IN_TILT_IMPACTOR_DEG]
 # Steps that change an outcome about equally, for each input, and in the logarithm for the first
 # three. A sample lies one of WIDTHS such steps from its run.
 STEPS = np.array([1.6, 1.0, 0.35, 18, 0.35, 0.6, 0.1, 0.1, 0.2, 0.2, 120, 120])
-WIDTHS = (0.02, 0.05, 0.1, 0.4)
+FEATURE_STEPS = STEPS[: ANGLE + 1] / [1, 1, 1, 90]
+WIDTHS = (0.02, 0.05, 0.1, 0.25)
 # For a table of one composition, so that the networks cannot tell it by its round numbers.
-BLUR = np.array([0.45, 0.05, 0, 0, 0.04, 0.04, 0, 0, 0, 0, 0, 0])
+BLUR = np.array([0.35, 0.05, 0, 0, 0.025, 0.025, 0, 0, 0, 0, 0, 0])
 # The chance that a sample takes these inputs from anywhere in their ranges. A formation run
 # combines what no table does, such as spin with a slow merger.
 ROAMING = (
-    ([MASS], 0.04),
-    ([RATIO], 0.02),
-    ([SPEED], 0.04),
-    ([ANGLE], 0.03),
-    (CORES, 0.04),
-    (WATERS, 0.05),
-    (SPINS + TILTS, 0.08),
+    ([MASS], 0.025),
+    ([RATIO], 0.015),
+    ([SPEED], 0.025),
+    ([ANGLE], 0.02),
+    (CORES, 0.025),
+    (WATERS, 0.03),
+    (SPINS + TILTS, 0.05),
 )
 OWN_ROAMING = 0.3
 FASTEST = 300  # escape speeds; outcomes no longer change beyond it
 
+RARITY_NEIGHBOURS = 10
+RARITY_RANGE = 1, 8
 NEIGHBOURS = 3
 NEAR, FAR = 0.8, 2.4  # steps from the runs at which the law starts to count, and counts alone
 
@@ -79,13 +82,24 @@ def scatter(
     return within_budget(samples, runs.impacts.min(axis=0)), rows, roamed
 
 
+def rarity(runs: TrainingSet) -> Floats:
+    """How much sparser its table is around each run than is usual for that table."""
+    points = runs.features[:, lib.COLLML_F_LOG_MASS : lib.COLLML_F_ANGLE + 1] / FEATURE_STEPS
+    spacing = np.ones(len(runs))
+    for table in np.flatnonzero(np.bincount(runs.table) > RARITY_NEIGHBOURS):
+        rows = runs.table == table
+        distance = KDTree(points[rows]).query(points[rows], [RARITY_NEIGHBOURS])[0][:, 0] + 1e-3
+        spacing[rows] = distance / np.median(distance)
+    return (spacing**2).clip(*RARITY_RANGE)
+
+
 def remoteness(runs: Matrix, samples: Matrix) -> Floats:
     """0 among the runs' features and 1 far from them, in mass ratio, speed and angle alone.
 
     The teacher can be trusted further in mass, composition and spin, whose effects are gentle.
     """
     columns = slice(lib.COLLML_F_LOG_RATIO, lib.COLLML_F_ANGLE + 1)
-    steps = STEPS[RATIO : ANGLE + 1] / [1, 1, 90]
+    steps = FEATURE_STEPS[RATIO:]
     points = np.unique(runs[:, columns], axis=0) / steps
     tree, neighbours = KDTree(points), min(NEIGHBOURS, len(points))
     spacings = tree.query(points[:: len(points) // 5000 + 1], [min(neighbours + 1, len(points))])[0]

@@ -22,10 +22,10 @@ class Hyperparameters:
     slow_widths: tuple[int, ...] = (32, 32, 32)
     fast_widths: tuple[int, ...] = (32, 32, 32)
     water_widths: tuple[int, ...] = (32, 32)
-    speed_units: tuple[float, ...] = (0.25, 0.5, 0.75)  # share of each fast layer that sees speed
-    student_steps: int = 20_000
+    speed_units: tuple[float, ...] = (0.4, 0.6, 0.9)  # share of each fast layer that sees speed
+    student_steps: int = 36_000
     student_batch: int = 512
-    student_rate: float = 0.02
+    student_rate: float = 0.015
     student_decay: float = 0.003
 
     # The loss. The expected xi has an importance of 1.
@@ -40,16 +40,17 @@ class Hyperparameters:
     # The Gaussian process. Over one length, an error that the runs showed is mostly forgotten. The
     # lengths are in ln mass, ln mass ratio, ln speed, right angles, and units of core fraction,
     # water fraction and spin; an own input's is a share of its range.
-    lengths: tuple[float, ...] = (5.0, 2.5, 1.4, 1.2, 0.55, 0.55, 0.25, 0.25, 0.5, 0.5)
+    lengths: tuple[float, ...] = (6.5, 3.2, 1.8, 1.5, 0.7, 0.7, 0.3, 0.3, 0.65, 0.65)
     own_length: float = 1.0
-    process_noise: float = 1.0  # a run's variance over the prior's
-    process_steps: int = 400
+    process_noise: float = 0.3  # a run's variance over the prior's
+    process_steps: int = 300
 
-    # The forest, which gives the scatter that covers this share of the runs.
-    trees: int = 6
+    # The forest, which widens 1.96 xi_sigma until it covers this share of the runs.
+    trees: int = 4
     tree_depth: int = 3
-    scatter_coverage: float = 0.9
-    left_out_coverage: float = 0.95  # of a table that a model has not seen, within 1.96 sigma
+    coverage: float = 0.95
+    # The same for a table left out. It is measured with a cruder model, and so is set a little low.
+    left_out_coverage: float = 0.93
 
     def for_table(self, rows: int, *, quick: bool) -> Self:
         """These settings are for about 10,000 rows. A smaller table has less to teach."""
@@ -69,6 +70,6 @@ class Hyperparameters:
             composition_teachers=1,
             teacher_steps=scaled.teacher_steps // 3,
             samples=scaled.samples // 10,
-            student_steps=scaled.student_steps // 10,
+            student_steps=scaled.student_steps // 15,
             process_steps=100,
         )

@@ -9,7 +9,7 @@ from collml.runtime.native import lib
 from collml.training.emulator.losses import imitation_loss, student_loss
 from collml.training.emulator.model import Emulator
 from collml.training.emulator.native import CORES, FEATURES, GATE, SECOND, XI
-from collml.training.emulator.sampling import remoteness, scatter
+from collml.training.emulator.sampling import rarity, remoteness, scatter
 from collml.training.emulator.settings import Hyperparameters
 from collml.training.emulator.teacher import (
     Masses,
@@ -18,7 +18,7 @@ from collml.training.emulator.teacher import (
     mass_examples,
     target_mass,
 )
-from collml.training.emulator.training_set import FRACTIONS, TrainingSet
+from collml.training.emulator.training_set import FRACTIONS, GUESS_WEIGHT, TrainingSet
 from collml.training.members.network import fit_network
 from collml.training.members.optimizer import Descent
 from collml.training.stored import Matrix
@@ -29,7 +29,7 @@ SPEED_TRENDS["slowness"] = -1
 OVERLAP = 0.05  # in ln speed: each network is taught this far into the other's range
 # The unlikely branch, and what a sample's table did not measure, must still come out sensible.
 UNLIKELY_WEIGHT = 0.1
-UNMEASURED_WEIGHT = 0.1
+UNMEASURED_WEIGHT = 0.03
 ROAMED_WEIGHT = 0.3
 REMOTE_WEIGHT = 0.2  # of a sample at which the law answers
 STUDENT_CORE_WEIGHT = 0.4  # the students are small, and spend less than the teacher on iron
@@ -47,6 +47,15 @@ def _falling_xi(inputs: int, settings: Hyperparameters) -> list[Matrix]:
     return [np.asarray(trends, np.float32) for trends in (features, *hidden, outputs)]
 
 
+def _within_own_masses(features: Matrix, runs: TrainingSet, tables: Any) -> Matrix:
+    """Impacts are nearly self-similar, so a table answers for other masses as at its own edge."""
+    held, mass = features.copy(), lib.COLLML_F_LOG_MASS
+    for table in np.unique(runs.table):
+        masses, rows = runs.features[runs.table == table, mass], tables == table
+        held[rows, mass] = held[rows, mass].clip(masses.min(), masses.max())
+    return held
+
+
 def _questions(
     model: Emulator,
     runs: TrainingSet,
@@ -60,7 +69,8 @@ def _questions(
     features = stages.features(impacts)
     law, remote = stages.law(impacts), remoteness(runs.features, features)
     lawful = Masses.possible(impacts, law[:, GATE], law[:, XI], law[:, SECOND])
-    taught = teacher.masses(impacts, features, source.table)
+    asked = _within_own_masses(features, runs, source.table)
+    taught = teacher.masses(impacts, asked, source.table)
     masses = Masses(*((a.T + remote * (b - a).T).T for a, b in zip(taught, lawful, strict=True)))
 
     shares = branch_shares(masses.runner.clip(0, 1))
@@ -68,14 +78,16 @@ def _questions(
     # Far from the runs xi can be very large, and must not draw the networks away from them.
     weight = 1 + remote * (REMOTE_WEIGHT - 1)
     weight *= np.where(roamed, ROAMED_WEIGHT / np.hypot(1, masses.expected_xi), 1)
-    second_weight = source.second_weight.clip(UNMEASURED_WEIGHT)
+    second_weight = source.second_weight.clip(GUESS_WEIGHT / 2)
     main = mass_examples(impacts, masses, shares, weight, second_weight, settings)
 
     mixing = [stages.mixing(impacts, masses.xi[:, k], masses.second[:, k]) for k in (0, 1)]
     exposure = np.stack([branch["exposure"] for branch in mixing], axis=2)  # row, remnant, branch
     measured = np.where(np.isnan(source.fractions), UNMEASURED_WEIGHT, 1) * weight[:, None]
+    # Rare, erosive impacts change core fractions most, and a planet adds up their errors.
+    measured[:, 0] *= np.where(roamed, 1, rarity(runs)[rows])
     weights = measured[:, :, None] * shares[:, None]  # row, fraction, branch
-    held = features.clip(runs.features.min(axis=0), runs.features.max(axis=0))
+    held = asked.clip(runs.features.min(axis=0), runs.features.max(axis=0))
     cores, water = np.hsplit(teacher.composition(held, source.table), [CORES.stop - CORES.start])
     importance = np.array([[settings.core_importance], [settings.second_core_importance]])
     main |= {
@@ -112,7 +124,7 @@ def with_students(
         settings.student_decay,
     )
     speed, (start, end) = features[:, lib.COLLML_F_LOG_SPEED], model.blend.fast
-    slowest = speed <= max(end + OVERLAP, np.quantile(speed, 0.01))
+    slowest = speed <= max(end + OVERLAP, float(np.quantile(speed, 0.01)))
     examples = {name: array[slowest] for name, array in main.items()}
     widths = [*settings.slow_widths, lib.COLLML_NET_OUTPUTS]
     slow = fit_network(student_loss, features[slowest], examples, widths, descent, rng)
@@ -132,7 +144,7 @@ def with_students(
     water = []
     if taught[2:].any():
         widths = [*settings.water_widths, lib.COLLML_WET_OUTPUTS]
-        shorter = descent._replace(steps=descent.steps // 3)
+        shorter = descent._replace(steps=descent.steps // 4)
         water = fit_network(imitation_loss, features, wet, widths, shorter, rng)
         water[-1] *= taught[2:].repeat(4)
     features = np.vstack([features, runs.features])

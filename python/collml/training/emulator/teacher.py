@@ -43,7 +43,7 @@ class Masses(NamedTuple):
 
 def target_mass(impacts: Floats) -> Floats:
     """In impactor masses."""
-    return 1 / impacts[:, lib.COLLML_IN_MASS_RATIO].clip(1e-15)
+    return np.asarray(1 / impacts[:, lib.COLLML_IN_MASS_RATIO].clip(1e-15))
 
 
 def branch_shares(runner: Any) -> Floats:

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.stats import norm
 
 from collml.runtime.arrays import Floats
 from collml.runtime.native import lib
@@ -21,8 +20,11 @@ from collml.training.members.optimizer import Descent
 from collml.training.members.sparse_process import fit_process
 
 Z_95 = 1.96
-LEAST_SCATTER = 0.003
+LEAST_SCATTER = 0.01
 RUNS_A_LEAF = 100
+CALIBRATION_ROUNDS = 2
+# The constants that leaving out tables fits, and their ranges.
+CALIBRATED = {"size_constant": (0.002, 0.3), "between_codes": (0.003, 1), "unexplored": (0.2, 3)}
 FEWEST_RUNS = 100  # in a table that is left out
 # An impact is extrapolated if its posterior variance is so many times that of nearly every run.
 NOVELTY_MARGIN, NEARLY_EVERY_RUN = 1.5, 0.995
@@ -59,18 +61,21 @@ def with_process(
 def with_forest(
     model: Emulator, runs: TrainingSet, error: Floats, settings: Hyperparameters
 ) -> Emulator:
-    """`model` with the scatter within a branch. `error` is as for runs that it had not seen."""
+    """`model` with the scatter that, with the rest of `xi_sigma`, covers the runs.
+
+    `error` is as for runs that the model had not seen.
+    """
+    rest = model.stages().emulate(runs.impacts, -np.inf)[0].xi_sigma
     alone = replace(model, errors=replace(model.errors, between_codes=0.0, unexplored=0.0))
-    between = alone.stages().emulate(runs.impacts, -np.inf)[0].xi_sigma
     size = alone.stages().emulate(runs.impacts, 0)[0].xi_branch_sigma
-    needed = (error / norm.ppf((1 + settings.scatter_coverage) / 2)) ** 2 - between**2
+    needed = (error / Z_95) ** 2 - rest**2
     forest = fit_forest(
         model.stages().features(runs.impacts)[:, : len(FEATURES)],
         np.log((needed / size**2).clip(LEAST_SCATTER**2)) / 2,
         settings.trees,
         _balanced(runs),
         objective="reg:quantileerror",
-        quantile_alpha=settings.scatter_coverage,
+        quantile_alpha=settings.coverage,
         max_depth=settings.tree_depth,
         eta=0.6,
         min_child_weight=min(RUNS_A_LEAF, len(runs) / 5),
@@ -79,21 +84,41 @@ def with_forest(
 
 
 def _stand_in(
-    model: Emulator,
-    runs: TrainingSet,
-    error: Floats,
-    settings: Hyperparameters,
-    rng: np.random.Generator,
+    model: Emulator, runs: TrainingSet, settings: Hyperparameters, rng: np.random.Generator
 ) -> Emulator:
     """A quick model of these runs alone: one network, fitted to them directly."""
     widths = [lib.COLLML_MAX_WIDTH] * 3 + [MASSES.stop]
-    examples = measured_examples(runs, settings)
-    network = fit_network(
-        mass_loss, runs.features, examples, widths, teacher_descent(settings), rng
-    )
+    examples, descent = measured_examples(runs, settings), teacher_descent(settings)
+    network = fit_network(mass_loss, runs.features, examples, widths, descent, rng)
     model = replace(model, blend=replace(model.blend, fast=NEVER, fast_fade=1.0), slow=network)
     model = with_process(model, runs, settings, rng)
-    return with_forest(replace(model, held=model.explored), runs, error, settings)
+    return replace(model, held=model.explored)
+
+
+def _best_intervals(
+    errors: Errors, trials: list[tuple[Emulator, TrainingSet]], coverage: float
+) -> Errors:
+    """Minimises the quantile loss of each model's intervals on the runs beside it."""
+    scatters = [model.log_scatter(unseen.impacts) for model, unseen in trials]
+
+    def errors_at(logarithms: Floats) -> Errors:
+        values = (float(f"{value:.3g}") for value in np.exp(logarithms))
+        return replace(errors, **dict(zip(CALIBRATED, values, strict=True)))
+
+    def quantile_loss(logarithms: Floats) -> float:
+        total = 0.0
+        for (model, unseen), log_scatter in zip(trials, scatters, strict=True):
+            stages = replace(model, errors=errors_at(logarithms)).stages()
+            outcomes, _ = stages.emulate(unseen.impacts, log_scatter)
+            excess = np.log(abs(outcomes.xi - unseen.xi).clip(1e-6) / (Z_95 * outcomes.xi_sigma))
+            total += np.maximum(coverage * excess, (coverage - 1) * excess).mean()
+        return total
+
+    bounds = np.log(list(CALIBRATED.values()))
+    start = np.log([max(getattr(errors, name), 0.03) for name in CALIBRATED])
+    options = {"xatol": 0.05, "fatol": 1e-3, "initial_simplex": start - np.eye(4, 3, -1)}
+    best = minimize(quantile_loss, start, method="Nelder-Mead", bounds=bounds, options=options)
+    return errors_at(best.x)
 
 
 def errors_between_tables(
@@ -105,34 +130,19 @@ def errors_between_tables(
 ) -> Errors:
     """The disagreement of codes and the process's amplitude, from leaving out each table in turn.
 
-    They are the values that give the best intervals (by the quantile loss) on the tables left out.
     One table cannot tell, and keeps the defaults.
     """
     tables = np.flatnonzero(np.bincount(runs.table) >= FEWEST_RUNS)
-    if len(tables) < 2:
-        return model.errors
-    trials = []
-    for table in tables:
-        left_out = runs.table == table
-        stand_in = _stand_in(model, runs[~left_out], error[~left_out], settings, rng)
-        trials.append((stand_in, runs[left_out], stand_in.log_scatter(runs.impacts[left_out])))
-
-    def errors_at(logarithms: Floats) -> Errors:
-        codes, unexplored = (float(f"{value:.3g}") for value in np.exp(logarithms))
-        return replace(model.errors, between_codes=codes, unexplored=unexplored)
-
-    def quantile_loss(logarithms: Floats) -> float:
-        total, share = 0.0, settings.left_out_coverage
-        for stand_in, unseen, log_scatter in trials:
-            stages = replace(stand_in, errors=errors_at(logarithms)).stages()
-            outcomes, _ = stages.emulate(unseen.impacts, log_scatter)
-            excess = np.log(abs(outcomes.xi - unseen.xi).clip(1e-6) / (Z_95 * outcomes.xi_sigma))
-            total += np.maximum(share * excess, (share - 1) * excess).mean()
-        return total
-
-    start = np.log([0.1, model.errors.unexplored])
-    options = {"xatol": 0.03, "fatol": 1e-4, "initial_simplex": start - np.eye(3, 2, -1)}
-    bounds = np.log([[0.003, 1], [0.1, 3]])
-    return errors_at(
-        minimize(quantile_loss, start, method="Nelder-Mead", bounds=bounds, options=options).x
-    )
+    seen = [runs.table != table for table in tables if len(tables) > 1]
+    stand_ins = [_stand_in(model, runs[rows], settings, rng) for rows in seen]
+    errors = model.errors
+    for _ in range(CALIBRATION_ROUNDS if seen else 0):  # the forests and these constants interact
+        trials = [
+            (
+                with_forest(replace(one, errors=errors), runs[rows], error[rows], settings),
+                runs[~rows],
+            )
+            for one, rows in zip(stand_ins, seen, strict=True)
+        ]
+        errors = _best_intervals(errors, trials, settings.left_out_coverage)
+    return errors

@@ -43,20 +43,20 @@ def predict(layers: Layers, features: Matrix) -> Matrix:
     return np.vstack([_forward(pairs, chunk) for chunk in chunks])[: len(features)]
 
 
+def _signed(pairs: Sequence[tuple[Any, Any]], signs: Sequence[Any]) -> list[tuple[Any, Any]]:
+    """Gives each weight its sign, where that is not NaN."""
+    return [
+        (jnp.where(jnp.isnan(sign), weights, jnp.nan_to_num(sign) * abs(weights)), bias)
+        for (weights, bias), sign in zip(pairs, signs, strict=True)
+    ]
+
+
 @cache
 def _of_weights(loss: Callable[[Any, Batch], Any]) -> Loss:
-    return lambda pairs, batch: loss(_forward(pairs, batch["features"]), batch).mean()
+    def mean_loss(pairs: Sequence[tuple[Any, Any]], batch: Batch) -> Any:
+        return loss(_forward(_signed(pairs, batch["signs"]), batch["features"]), batch).mean()
 
-
-def _bounds(before: Matrix, after: Matrix) -> list[tuple[Matrix, Matrix]]:
-    """Of the weights and biases between two layers, whose units have these trends."""
-    sign = np.outer(before, np.nan_to_num(after))
-    free = (before == 0)[:, None] | np.isnan(after)
-    bias = np.full(len(after), np.inf, np.float32)
-    return [
-        (np.where(free | (way * sign > 0), way * bias, np.float32(0)), way * bias)
-        for way in (-1, 1)
-    ]
+    return mean_loss
 
 
 def fit_network(
@@ -74,22 +74,21 @@ def fit_network(
     stays (0) as some input grows; NaN leaves an output free. The weights' signs then enforce that.
     """
     mean, spread = features.mean(axis=0), features.std(axis=0).clip(LEAST_SPREAD)
-    start = [
-        (
-            rng.normal(0, np.sqrt(2 / inputs), (inputs, width)).astype(np.float32),
-            np.full(width, 0.3, np.float32),
+    trends = trends or [np.zeros(size, np.float32) for size in (len(mean), *widths)]
+    signs = [np.where(a[:, None] == 0, np.nan, np.outer(a, b)) for a, b in pairwise(trends)]
+    start = []
+    for sign in signs:
+        # Weights of one sign add up rather than cancel, so they start small.
+        size = np.where(np.isnan(sign), np.sqrt(2 / len(sign)), 0.05)
+        start.append(
+            (rng.normal(0, size).astype(np.float32), np.full(len(sign.T), np.float32(0.3)))
         )
-        for inputs, width in pairwise([features.shape[1], *widths])
-    ]
     start[-1] = 0.1 * start[-1][0], 0.1 * start[-1][1]
-    bounds = None
-    if trends:
-        low, high = zip(*(_bounds(*pair) for pair in pairwise(trends)), strict=True)
-        bounds = list(low), list(high)
-        start = jax.tree.map(np.clip, start, *bounds)
     examples = {**examples, "features": (features - mean) / spread}
-    pairs = minimise(_of_weights(loss), start, examples, descent, rng, method=MUON, bounds=bounds)
-    layers = [np.vstack(pair) for pair in pairs]
+    pairs = minimise(
+        _of_weights(loss), start, examples, descent, rng, method=MUON, constants={"signs": signs}
+    )
+    layers = [np.vstack(pair) for pair in jax.jit(_signed)(pairs, signs)]
     layers[0][:-1] /= spread[:, None]
     layers[0][-1] -= mean @ layers[0][:-1]
     return layers

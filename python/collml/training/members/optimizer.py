@@ -7,7 +7,6 @@ from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 import optax
 
@@ -36,7 +35,7 @@ def _steps(
     method: Any,
     columns: Columns,
     start: Tree,
-    bounds: Tree,
+    constants: Batch,
     decay: float,
     batches: Any,
     rates: Any,
@@ -47,11 +46,9 @@ def _steps(
             name: rows[:, first : first + math.prod(shape)].reshape(len(rows), *shape)
             for name, first, shape in columns
         }
-        gradient = jax.grad(loss)(parameters, batch)
-        gradient = jax.tree.map(lambda g, low, high: g * (low < high), gradient, *bounds)
+        gradient = jax.grad(loss)(parameters, {**batch, **constants})
         updates, state = method(rate, weight_decay=decay).update(gradient, state, parameters)
-        moved = optax.apply_updates(parameters, updates)
-        return (jax.tree.map(jnp.clip, moved, *bounds), state), None
+        return (optax.apply_updates(parameters, updates), state), None
 
     return jax.lax.scan(step, start, (batches, rates))[0]
 
@@ -72,23 +69,19 @@ def minimise(
     rng: np.random.Generator,
     *,
     method: Any = optax.adamw,
-    bounds: tuple[Tree, Tree] | None = None,
+    constants: Batch | None = None,
 ) -> Tree:
     """The parameters, as NumPy arrays, that make `loss(parameters, batch)` small.
 
-    `bounds` gives the least and the greatest value of each.
+    Every batch also holds the `constants`.
     """
-    limits = bounds or [
-        jax.tree.map(partial(np.full_like, fill_value=limit), parameters)
-        for limit in (-np.inf, np.inf)
-    ]
     table, columns = _as_table(examples)
     steps = np.arange(-(-descent.steps // CHUNK) * CHUNK)
     rates = descent.rate * np.minimum((steps + 1) / CHUNK, 1) * (1 - steps / len(steps))
-    limits = jax.device_put(tuple(limits))
+    shared = jax.device_put(dict(constants or {}))
     carried = jax.device_put((parameters, method(0.0).init(parameters)))
     for its_rates in rates.astype(np.float32).reshape(-1, CHUNK):
         batches = table.take(rng.integers(len(table), size=(CHUNK, descent.batch)), axis=0)
-        jax.block_until_ready(carried)  # or batches would pile up in memory
-        carried = _steps(loss, method, columns, carried, limits, descent.decay, batches, its_rates)
+        jax.tree.leaves(carried)[0].block_until_ready()  # or batches would pile up in memory
+        carried = _steps(loss, method, columns, carried, shared, descent.decay, batches, its_rates)
     return jax.tree.map(np.array, carried[0])
