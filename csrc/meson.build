@@ -12,11 +12,11 @@ common = {
 # No implicit fused multiply-add: results must not depend on what the optimiser merges. No
 # speculative division either: hosts may trap floating-point exceptions.
 c_args = ['-ffp-contract=off', '-fno-math-errno', '-DCOLLML_BUILDING']
-c_args += cc.get_supported_arguments('-Wno-pass-failed')  # a request to unroll is only a hint
 # Older clang cannot do that on Arm, whose processors mostly have no traps.
 if cc.has_multi_arguments('-Werror', '-ftrapping-math')
   c_args += '-ftrapping-math'
 endif
+c_args += cc.get_supported_arguments('-Wno-pass-failed')  # a request to unroll is only a hint
 
 if is_macos
   link_args = ['-Wl,-install_name,@rpath/' + loader_name]

@@ -89,10 +89,10 @@ class Resolver(Models):
         hit = _scalars.resolve(self._last_plan, a, b, draw, units, model, options)
         if hit is not None:
             return hit
-        try:
-            settings, repeatable = self._settings(units, model, **options), True
-        except TypeError:  # a Quantity, for one, cannot be cached
-            settings, repeatable = self._new_settings(units, model, **options), False
+        # Anything else, such as a Quantity, might be changed in place before the next call.
+        given = (*(units if isinstance(units, Units) else [units]), model, *options.values())
+        repeatable = all(isinstance(value, int | float | str | None) for value in given)
+        settings = (self._settings if repeatable else self._new_settings)(units, model, **options)
         if self._resolve:
             plan = units, model, options, settings, self._resolve, Hit, Hit.__slots__
             if repeatable:
