@@ -18,7 +18,13 @@
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+#ifndef UNROLL /* sanitizer builds define it as nothing */
+#if defined(__clang__) && __clang_major__ < 17 /* which would unroll before it inlines */
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL _Pragma("GCC unroll 64")
+#endif
+#endif
 
 typedef float lanes __attribute__((vector_size(4 * LANES)));
 typedef int32_t lane_bits __attribute__((vector_size(4 * LANES)));

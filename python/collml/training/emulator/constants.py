@@ -46,10 +46,10 @@ class Blend:
 
 @dataclass(frozen=True)
 class Errors:
-    """The parts of `xi_sigma`. Training fits them where it has several tables."""
+    """The parts of `xi_sigma`. Training fits the last three, as far as the tables allow."""
 
     # Errors scale with the root of: a constant, and these times xi^2 and the debris' mass^2.
-    size_constant: float = 0.02
+    size_constant: float = 0.04
     size_xi: float = 0.0
     size_debris: float = 1.0
     between_codes: float = 0.0  # the disagreement of SPH codes, in those units

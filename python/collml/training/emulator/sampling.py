@@ -17,13 +17,19 @@ WATERS = [lib.COLLML_IN_WATER_TARGET, lib.COLLML_IN_WATER_IMPACTOR]
 SPINS = [lib.COLLML_IN_SPIN_TARGET, lib.COLLML_IN_SPIN_IMPACTOR]
 TILTS = [lib.COLLML_IN_TILT_TARGET_DEG, lib.COLLML_IN_TILT_IMPACTOR_DEG]
 
+
+def _for_each_input(*values: float) -> Floats:
+    """In the order of the inputs, with 0 for those that are left over."""
+    return np.pad(np.array(values), (0, lib.COLLML_INPUTS - len(values)))
+
+
 # Steps that change an outcome about equally, for each input, and in the logarithm for the first
 # three. A sample lies one of WIDTHS such steps from its run.
-STEPS = np.array([1.6, 1.0, 0.35, 18, 0.35, 0.6, 0.1, 0.1, 0.2, 0.2, 120, 120])
+STEPS = _for_each_input(1.6, 1.0, 0.35, 18, 0.35, 0.6, 0.1, 0.1, 0.2, 0.2, 120, 120)
 FEATURE_STEPS = STEPS[: ANGLE + 1] / [1, 1, 1, 90]
 WIDTHS = (0.02, 0.05, 0.1, 0.25)
 # For a table of one composition, so that the networks cannot tell it by its round numbers.
-BLUR = np.array([0.35, 0.05, 0, 0, 0.025, 0.025, 0, 0, 0, 0, 0, 0])
+BLUR = _for_each_input(0.35, 0.05, 0, 0, 0.025, 0.025)
 # The chance that a sample takes these inputs from anywhere in their ranges. A formation run
 # combines what no table does, such as spin with a slow merger.
 ROAMING = (

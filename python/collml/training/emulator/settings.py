@@ -48,9 +48,7 @@ class Hyperparameters:
     # The forest, which widens 1.96 xi_sigma until it covers this share of the runs.
     trees: int = 4
     tree_depth: int = 3
-    coverage: float = 0.95
-    # The same for a table left out. It is measured with a cruder model, and so is set a little low.
-    left_out_coverage: float = 0.93
+    coverage: float = 0.95  # and of a table that is left out
 
     def for_table(self, rows: int, *, quick: bool) -> Self:
         """These settings are for about 10,000 rows. A smaller table has less to teach."""

@@ -24,7 +24,7 @@ LEAST_SCATTER = 0.01
 RUNS_A_LEAF = 100
 CALIBRATION_ROUNDS = 2
 # The constants that leaving out tables fits, and their ranges.
-CALIBRATED = {"size_constant": (0.002, 0.3), "between_codes": (0.003, 1), "unexplored": (0.2, 3)}
+CALIBRATED = {"between_codes": (0.003, 1), "unexplored": (0.2, 3)}
 FEWEST_RUNS = 100  # in a table that is left out
 # An impact is extrapolated if its posterior variance is so many times that of nearly every run.
 NOVELTY_MARGIN, NEARLY_EVERY_RUN = 1.5, 0.995
@@ -115,8 +115,8 @@ def _best_intervals(
         return total
 
     bounds = np.log(list(CALIBRATED.values()))
-    start = np.log([max(getattr(errors, name), 0.03) for name in CALIBRATED])
-    options = {"xatol": 0.05, "fatol": 1e-3, "initial_simplex": start - np.eye(4, 3, -1)}
+    start = np.log([max(getattr(errors, name), 0.1) for name in CALIBRATED])
+    options = {"xatol": 0.05, "fatol": 1e-3, "initial_simplex": start + np.eye(3, 2, -1) / 2}
     best = minimize(quantile_loss, start, method="Nelder-Mead", bounds=bounds, options=options)
     return errors_at(best.x)
 
@@ -144,5 +144,5 @@ def errors_between_tables(
             )
             for one, rows in zip(stand_ins, seen, strict=True)
         ]
-        errors = _best_intervals(errors, trials, settings.left_out_coverage)
+        errors = _best_intervals(errors, trials, settings.coverage)
     return errors

@@ -31,6 +31,6 @@ def learn_shapes(
     ]
     examples = {"places": places, "targets": targets}
     centres, log_scales, _ = minimise(
-        _squared_error, start, examples, Descent(steps, 512, 0.03), rng
+        _squared_error, start, examples, Descent(3 * steps, 256, 0.03), rng
     )
     return np.exp(log_scales, dtype=np.float32), centres.astype(np.float32)
