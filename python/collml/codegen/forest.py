@@ -73,7 +73,7 @@ def _tree(first: re.Match[str], rest: Iterator[re.Match[str]]) -> Split | Leaf:
 
 def _levels(trees: list[Split | Leaf]) -> tuple[list[list[Split]], list[Leaf]]:
     """The splits of each level and then the leaves, with every path made as long as the longest."""
-    levels = []
+    levels: list[list[Split]] = []
     while any(isinstance(node, Split) for node in trees):
         if len(levels) == MAX_DEPTH:
             raise BuildError(f"a compiled tree can be at most {MAX_DEPTH} levels deep")
