@@ -38,7 +38,7 @@ def main() -> None:
     for method, held in {"five folds": fold_rows(runs, 0), "left out": table_rows(runs)}.items():
         bundles = [Bundle.load(folder / f"{name}.json") for name in held]
         models = [Emulator.from_parameters(bundle.parameters) for bundle in bundles]
-        means = {}
+        means: dict[tuple[str, str], pd.Series[float]] = {}
         for name, variant in VARIANTS.items():
             parts = zip(held.values(), (variant(model).outcomes for model in models), strict=True)
             out = held_out_outcomes(impacts_of(runs), list(parts))

@@ -18,7 +18,8 @@
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
-#ifndef UNROLL /* sanitizer builds define it as nothing */
+/* Sanitizer builds define this as nothing. */
+#ifndef UNROLL
 #if defined(__clang__) && __clang_major__ < 17 /* which would unroll before it inlines */
 #define UNROLL _Pragma("clang loop unroll(full)")
 #else

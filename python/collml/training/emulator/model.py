@@ -151,7 +151,9 @@ class Emulator:
         varies = dict(zip(FEATURES, np.ptp(self.held, axis=0) > 0, strict=False))
         # A tilt enters only with its spin, and the first six inputs enter the law too.
         further = list(INPUTS)[lib.COLLML_IN_WATER_TARGET :]
-        unused = [name for name in further if not varies.get(_feature_of(name)) and "water" not in name]
+        unused = [
+            name for name in further if not varies.get(_feature_of(name)) and "water" not in name
+        ]
         shapes: dict[str, Any] = {
             name: [layer.shape for layer in getattr(self, name)] for name in NETWORKS
         }
