@@ -40,7 +40,8 @@ def totals(sim: Any) -> Any:
     _, *planets = bodies = collml.rebound.bodies(sim).values()
     fallen = handler.ledger("star")
     materials = [(body.mass, body.mass * body.core, body.mass * body.water) for body in planets]
-    spin = sum(body.spin[2] for body in bodies) + handler.ledger("collisions").angular_momentum[2]
+    booked = sum(handler.ledger(account).angular_momentum[2] for account in ("collisions", "dust"))
+    spin = sum(body.spin[2] for body in bodies) + booked
     masses = np.sum([*materials, (fallen.mass, fallen.iron, fallen.water)], axis=0)
     return np.r_[masses, sim.angular_momentum()[2] + spin, sim.energy()]
 
@@ -64,9 +65,8 @@ def main() -> None:
                 handler = collml.rebound.attach(sim)
         errors = " | ".join(f"{error:.0e}" for error in abs(totals(sim) / before - 1))
         seconds = time.process_time() - started
-        print(
-            f"| {integrator.upper()} | {handler.collisions:,} | {most} | {errors} | {seconds:.0f} s |"
-        )
+        counts = f"{integrator.upper()} | {handler.collisions:,} | {most}"
+        print(f"| {counts} | {errors} | {seconds:.0f} s |", flush=True)
 
 
 if __name__ == "__main__":

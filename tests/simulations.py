@@ -1,4 +1,4 @@
-"""REBOUND set-ups for tests, in solar masses and au with G = 1. Masses are given in Earth masses."""
+"""REBOUND set-ups, in solar masses and au with G = 1. Masses are given in Earth masses."""
 
 import collml
 import numpy as np

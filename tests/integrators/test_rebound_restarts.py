@@ -55,14 +55,16 @@ def test_a_chain_of_reloads_repeats_the_run_and_its_log(integrator, named, tmp_p
 
 def test_every_snapshot_of_an_archive_that_many_jobs_wrote_is_whole(tmp_path):
     archive, truth = str(tmp_path / "run.bin"), []
-    sim, handler = described_disc("trace", 1)
+    sim = described_disc("trace", 1)[0]
     for k in range(1, 13):
         sim.save_to_file(archive)
-        truth.append(dict(bodies(sim, handler)))
-        del sim, handler
+        truth.append(collml.rebound.bodies(sim))
+        assert list(truth[-1]) == [p.name for p in sim.particles]
+        del sim
         gc.collect()
         sim = rebound.Simulation(archive)
-        handler = collml.rebound.attach(sim)
+        collml.rebound.attach(sim)
+        assert collml.rebound.bodies(sim) == truth[-1]
         sim.integrate(k, exact_finish_time=0)
     assert [
         collml.rebound.bodies(snapshot) for snapshot in rebound.Simulationarchive(archive)
