@@ -7,6 +7,7 @@ import collml
 import numpy as np
 import pytest
 from collml.runtime.native import LIBRARY_FILE, PACKAGE
+from simulations import attach, colliding
 from support import PROGRAMS, build_program, config, pair, run
 
 RELEASE = Path(__file__).with_name("release_0_1")
@@ -53,6 +54,18 @@ def test_a_folder_of_the_first_release_is_served_through_the_frozen_entry_points
     assert library.resolve(*pair(), "si").remnants == collml.resolve(*pair(), "si").remnants
     with pytest.raises(collml.InputError, match=r"^water_target .* compile its model again"):
         library.predict(0.1, 0.5, 2, 45, water_target=0.1)
+
+
+def test_a_folder_of_the_first_release_lends_a_run_its_model(tmp_path):
+    events = []
+    for options in {}, {"library": collml.load(folder_claiming("0.1.0", tmp_path))}:
+        sim = colliding("trace", 3, 20)
+        handler = attach(sim, **options)
+        handler.set_body("small", core=0.5)
+        sim.integrate(0.1)
+        events.append(handler.events[0])
+    ours, borrowed = (event.after["big"] for event in events)
+    assert (borrowed.mass, borrowed.core) == pytest.approx((ours.mass, ours.core), rel=1e-6)
 
 
 def test_a_folder_of_a_later_release_is_refused(tmp_path):
