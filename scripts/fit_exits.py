@@ -20,7 +20,7 @@ from scipy.optimize import approx_fprime, least_squares
 from sklearn.model_selection import GroupKFold
 
 ROOT = Path(__file__).resolve().parents[1]
-MASS, RADIUS, FIELDS = lib.COLLML_BODY_MASS, lib.COLLML_BODY_RADIUS, lib.COLLML_BODY_FIELDS
+MASS, FIELDS = lib.COLLML_BODY_MASS, lib.COLLML_BODY_FIELDS
 POS, VEL, SPIN = lib.COLLML_BODY_POS, lib.COLLML_BODY_VEL, lib.COLLML_BODY_SPIN
 DEBRIS_FIELDS = [name for name, _ in ffi.typeof("collml_debris_exit").fields]
 WATER_VOLUME = ffi.offsetof("collml_radius_constants", "water") // 8

@@ -26,9 +26,12 @@ def main(output: str, depfile: str, *models: str) -> None:
     folders = [SOURCES / name for name in DECIDING]
     files = [file for folder in folders for file in sorted(folder.rglob("*.[ch]"))]
     files.append(SOURCES / "generated/quantities.h")
-    digests = {"law": "0" * LENGTH}
+    digests = {"ls12": "", "merge": ""}  # these have only their names
     for model in map(Path, models):
         (digests[model.stem],) = re.findall(r"from model bundle (\w+)\.", model.read_text())
+    digests["gabriel_refit"] = digests.get("valencia2019", "")  # which holds its constants
+    for law in ("ls12", "merge", "gabriel_refit"):
+        digests[law] = hashlib.sha256((law + digests[law]).encode()).hexdigest()[:LENGTH]
     code = code_digest(files)
     Path(output).write_text(
         "".join(

@@ -1,8 +1,8 @@
 /* collml: outcomes of planetary collisions, learned from SPH simulations.
  *
- * C99, also valid C++. Link with -lcollml. No set-up call is needed. Every function is
- * thread-safe and none allocates, prints or exits. Returned strings are constants.
- * Everything here exists since version 0.1.0.
+ * C99, also valid C++. Link with -lcollml. No set-up call is needed, and no function prints or
+ * exits. Outside the run layer (collml/run.h), every function is thread-safe, none allocates, and
+ * returned strings are constants. What is not marked otherwise exists since version 0.1.0.
  */
 #ifndef COLLML_H
 #define COLLML_H
@@ -44,8 +44,8 @@ COLLML_API int collml_model_from_name(const char *name);
 /* A model's name, or NULL if there is no such model. */
 COLLML_API const char *collml_model_name(int model);
 
-/* Identifies a model's fitted numbers; quote it with collml_version() when you publish.
- * "analytic" for a model that has none, NULL if there is no such model. */
+/* Identifies the fitted numbers and the code behind a model's answers; quote it with
+ * collml_version() when you publish. NULL if there is no such model. */
 COLLML_API const char *collml_model_fingerprint(int model);
 
 /* The library's release, "major.minor.patch". */

@@ -24,6 +24,8 @@ static void evaluate_merge(const void *parameters, int count, const collml_impac
     }
 }
 
-extern const char collml_law_fingerprint[]; /* from generated/fingerprints.py */
-const collml_model_entry collml_model_ls12 = {evaluate_ls12, NULL, collml_law_fingerprint, NULL};
-const collml_model_entry collml_model_merge = {evaluate_merge, NULL, collml_law_fingerprint, NULL};
+/* From generated/fingerprints.py. */
+extern const char collml_ls12_fingerprint[], collml_merge_fingerprint[];
+const collml_model_entry collml_model_ls12 = {evaluate_ls12, NULL, collml_ls12_fingerprint, NULL};
+const collml_model_entry collml_model_merge = {evaluate_merge, NULL, collml_merge_fingerprint,
+                                               NULL};

@@ -108,7 +108,7 @@ static void evaluate_gabriel(const void *parameters, int count, const collml_imp
 
 /* The constants that the ensemble fitted to the paper's table for its Gabriel features. */
 extern const collml_ensemble_model collml_valencia2019_parameters;
-extern const char collml_valencia2019_fingerprint[];
+extern const char collml_gabriel_refit_fingerprint[];
 const collml_model_entry collml_model_gabriel_refit = {evaluate_gabriel,
                                                        &collml_valencia2019_parameters.inputs,
-                                                       collml_valencia2019_fingerprint, NULL};
+                                                       collml_gabriel_refit_fingerprint, NULL};

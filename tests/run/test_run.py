@@ -91,6 +91,16 @@ def test_a_growing_planet_keeps_its_ratio_to_the_relation(inflation):
     assert run.body("planet").radius == pytest.approx(size(5), rel=1e-3)
 
 
+def test_a_new_body_brings_its_composition_and_spin():
+    run = collml.Run("si", core=0.25)
+    run.put(0, "wet", STAR._replace(water=0.1, spin=(0, 0, 5)))
+    run.put(1, "wet", STAR)
+    assert run.body("wet") == STAR._replace(core=0.25, water=0.1, spin=(0, 0, 5))
+    with pytest.raises(collml.InputError, match="water must"):
+        run.put(1, "impossible", STAR._replace(water=0.9))
+    assert run.names == ["wet"]
+
+
 def test_a_seed_scatters_outcomes_and_repeats_them():
     def xi(seed):
         return started(2.5, 20, seed=seed).collide(0, "big", "small").xi

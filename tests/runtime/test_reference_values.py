@@ -26,3 +26,7 @@ def test_a_model_gives_its_stored_answers(model):
 
 def test_the_files_made_from_the_table_of_quantities_are_current():
     run(sys.executable, ROOT / "scripts/generate_quantities.py", "--check")
+
+
+def test_no_two_models_share_a_fingerprint():
+    assert len(set(map(collml.fingerprint, collml.MODELS))) == len(collml.MODELS)

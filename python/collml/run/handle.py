@@ -122,11 +122,26 @@ class Run:
         self._call("log_to", _encoded(os.path.abspath(path)) if path else ffi.NULL)
 
     def put(self, time: float, name: str, body: Body, role: Role = "active") -> None:
-        """Tell the run a body's mass, radius, position and velocity. A new name adds a body."""
+        """Tell the run a body's mass, radius, position and velocity.
+
+        A new name adds a body, with its spin and whichever fractions are not `Body`'s defaults.
+        """
         if len(body.pos) != 3 or len(body.vel) != 3:
             raise InputError(f"pos and vel need three numbers each; got {body!r}")
         fields = [body.mass, body.radius, *body.pos, *body.vel]
+        count = self._lib.collml_run_body_count(self._handle)
         self._call("put", time, _encoded(name), _constant("role", role), fields)
+        if self._lib.collml_run_body_count(self._handle) == count:
+            return
+        fractions = {k: getattr(body, k) for k in _FRACTIONS}
+        given = {k: value for k, value in fractions.items() if value != Body._field_defaults[k]}
+        try:
+            self.describe(name, **given)
+            if any(body.spin):
+                self.describe(name, body.spin)
+        except InputError:
+            self.remove(time, name)
+            raise
 
     def describe(
         self, name: str, spin: Sequence[float] | None = None, **fractions: float | None

@@ -13,9 +13,6 @@ LIBRARY_FILE = os.path.join(
 
 lib: Any = ffi.dlopen(os.path.join(PACKAGE, LIBRARY_FILE))
 
-# Looked up once: a scalar call is mostly Python's own overhead.
-new, buffer, new_tuple = ffi.new, ffi.buffer, tuple.__new__
-
 
 def text(pointer: Any) -> str:
     """A string that the library returned."""
