@@ -4,6 +4,9 @@
 #include <float.h>
 #include <stdlib.h>
 
+/* A radius that the host changes by less cannot turn a likely density into a telling one. */
+#define RESIZING 0.2
+
 static int all_within(const double *values, int count, double low, double high) {
     for (int i = 0; i < count; i++) {
         if (!within(values[i], low, high)) {
@@ -42,6 +45,8 @@ int collml_member_put(collml_run *run, collml_member *member, double time, int r
                       const double *body) {
     const int status = check_put(run, member->name, time, role, body);
     if (status == COLLML_OK) {
+        const double radius = member->body[COLLML_BODY_RADIUS];
+        member->is_resized |= fabs(body[COLLML_BODY_RADIUS] - radius) > RESIZING * radius;
         memcpy(member->body, body, COLLML_BODY_CORE * sizeof *body);
         member->time = run->books.time = time;
         member->role = role;

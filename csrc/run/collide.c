@@ -265,7 +265,8 @@ int collml_run_collide(collml_run *run, double time, const char *a, const char *
     if (!run->started || !pair[0]->placed || !pair[1]->placed) {
         return collml_run_fail(run, COLLML_BAD_RUN, "start the run before its first collision");
     }
-    const int status = collide(run, time, pair, room, confirmed);
+    int status = collml_check_densities(run);
+    status = status < 0 ? status : collide(run, time, pair, room, confirmed);
     *count = status < 0 ? 0 : run->product_count;
     return status;
 }

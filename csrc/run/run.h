@@ -15,6 +15,7 @@ typedef struct collml_member {
     double time;        /* when it was last put, if `placed` */
     double booked_mass; /* as the ledger and the log know it, if `booked` */
     int role, placed, booked;
+    int is_resized;      /* by the host, since its density was last checked */
     unsigned described;  /* a bit for each material whose fraction is not the run's default */
     size_t state_offset; /* of its line in the state; 0 before it has one */
     size_t mark;         /* for an adapter, while it matches members with the host's bodies */
@@ -134,6 +135,9 @@ int collml_settle(collml_run *run, collml_member *const *members, size_t count, 
 
 /* The checks of collml_run_start that need no bodies. */
 int collml_check_choices(collml_run *run);
+
+/* Refuses densities that show an unstated inflation, in bodies that are new or resized. */
+int collml_check_densities(collml_run *run);
 
 /* No runner or fragment is lighter. In the host's unit. */
 double collml_debris_floor(const collml_run *run);

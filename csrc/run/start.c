@@ -47,43 +47,58 @@ static double density_of(const collml_run *run, const collml_member *member) {
     return mass * COLLML_EARTH_MASS_KG / (4 * COLLML_PI / 3 * radius * radius * radius);
 }
 
-/* Most new bodies must look right. Users may know better than we do about a few. */
-static int check_new_radii(collml_run *run) {
-    const int stated = run->options.given[COLLML_OPTION_INFLATION];
-    const int inflated = option_or(&run->options, COLLML_OPTION_INFLATION, 1) > 1;
-    const collml_member *odd = NULL;
+static int counts_for_radii(const collml_run *run, const collml_member *member) {
+    return is_solid(run, member) && member->role != COLLML_ROLE_TRACER;
+}
+
+static int check_points(collml_run *run) {
     size_t solids = 0;
     size_t points = 0;
+    for (size_t i = 0; i < run->count; i++) {
+        if (counts_for_radii(run, run->members[i])) {
+            solids++;
+            points += run->members[i]->body[COLLML_BODY_RADIUS] == 0;
+        }
+    }
+    return 2 * points > solids && points > 1
+               ? collml_run_fail(run, COLLML_BAD_RUN,
+                                 "%zu of %zu bodies have no radius, so they could never collide",
+                                 points, solids)
+               : COLLML_OK;
+}
+
+/* Most of the bodies must look right. Users may know better than we do about a few. */
+int collml_check_densities(collml_run *run) {
+    const int stated = run->options.given[COLLML_OPTION_INFLATION];
+    const double least = stated ? PUFFIEST_PLANET : POROUS_ICE;
+    const double most =
+        option_or(&run->options, COLLML_OPTION_INFLATION, 1) > 1 ? BEYOND_ANY_PLANET : HUGE_VAL;
+    const collml_member *odd = NULL;
+    size_t checked = 0;
     size_t unlikely = 0;
     int absurd = 0;
-    for (size_t i = 0; i < run->count; i++) {
+    for (size_t i = 0; i < run->count && run->books.au > 0; i++) {
         const collml_member *member = run->members[i];
-        if (!is_solid(run, member) || member->role == COLLML_ROLE_TRACER) {
-            continue;
-        }
-        solids++;
-        points += member->body[COLLML_BODY_RADIUS] == 0;
-        if (member->booked || member->body[COLLML_BODY_RADIUS] == 0 || run->books.au == 0) {
+        if ((member->booked && !member->is_resized) || !counts_for_radii(run, member) ||
+            member->body[COLLML_BODY_RADIUS] == 0) {
             continue;
         }
         const double density = density_of(run, member);
-        if (density < (stated ? PUFFIEST_PLANET : POROUS_ICE) ||
-            (inflated && density > BEYOND_ANY_PLANET)) {
+        checked++;
+        if (density < least || density > most) {
             unlikely++;
             odd = absurd ? odd : member;
             absurd |= !stated && density < PUFFIEST_PLANET;
         }
     }
-    if (2 * points > solids && points > 1) {
-        return collml_run_fail(run, COLLML_BAD_RUN,
-                               "%zu of %zu bodies have no radius, so they could never collide",
-                               points, solids);
-    }
-    if (odd && (absurd || 2 * unlikely >= solids - points)) {
+    if (odd && (absurd || 2 * unlikely >= checked)) {
         return collml_run_fail(run, COLLML_BAD_RUN,
                                "body '%.40s' would have a density of %.3g kg/m^3; set the option "
                                "inflation to your radii over the true ones (1 if they are true)",
                                odd->name, density_of(run, odd));
+    }
+    for (size_t i = 0; i < run->count; i++) {
+        run->members[i]->is_resized = 0;
     }
     return COLLML_OK;
 }
@@ -126,7 +141,8 @@ int collml_run_start(collml_run *run, double time) {
                                        "the saved state has a body '%.100s' that the host lacks",
                                        member->name);
     }
-    status = status < 0 ? status : check_new_radii(run);
+    status = status < 0 ? status : check_points(run);
+    status = status < 0 ? status : collml_check_densities(run);
     if (status < 0) {
         return status;
     }

@@ -145,6 +145,31 @@ def test_the_run_goes_on_once_the_mistake_is_mended():
     assert handler.collisions == 1
 
 
+def test_radii_that_are_inflated_in_mid_run_stop_it_at_the_next_impact():
+    sim = colliding("trace")
+    handler = attach(sim)
+    sim.integrate(1e-4)
+    inflate(sim)
+    with pytest.raises(RuntimeError, match="set the option inflation"):
+        sim.integrate(0.1)
+    assert handler.collisions == 0
+    handler = attach(sim, inflation=3)
+    sim.integrate(0.1)
+    assert handler.events[0].v_ratio == pytest.approx(2, rel=0.01)
+
+
+def test_an_empty_simulation_may_be_attached_and_emptied():
+    sim = rebound.Simulation()
+    handler = attach(sim)
+    for _ in range(2):
+        del sim.particles
+        for p in colliding("ias15").particles:
+            sim.add(m=p.m, r=p.r, x=p.x, y=p.y, vx=p.vx, vy=p.vy)
+        sim.integrate(sim.t + 0.1)
+    assert [event.regime for event in handler.events] == ["hit_and_run"] * 2
+    assert handler.ledger("present").mass == pytest.approx(sum(p.m for p in sim.particles))
+
+
 def test_a_stated_inflation_must_be_real():
     sim = colliding("ias15")
     attach(sim, inflation=10)
