@@ -34,6 +34,10 @@ static inline int worse_status(int so_far, int next) {
     return so_far < 0 || next == COLLML_OK ? so_far : next;
 }
 
+/* By how much a body's fractions may exceed 1 together. The excess is lost, so it is only rounding.
+ */
+#define BODY_FRACTION_SLACK 1e-13
+
 /* Limits that keep products of a host's numbers finite and normal. */
 #define SMALLEST_MAGNITUDE 1e-50
 #define LARGEST_MAGNITUDE 1e50

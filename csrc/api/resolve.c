@@ -39,7 +39,7 @@ static inline int read_body(int fields, const double *values, double slack, int 
         const int field = collml_materials[material].field;
         body->fractions[material] =
             field < fields ? values[field] : collml_materials[material].fraction;
-        if (!within(body->fractions[material], 0, smaller(1 + FRACTION_SLACK - sum, 1))) {
+        if (!within(body->fractions[material], 0, smaller(1 + BODY_FRACTION_SLACK - sum, 1))) {
             return collml_materials[material].status;
         }
         sum += body->fractions[material];

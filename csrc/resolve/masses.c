@@ -131,7 +131,15 @@ static void apply_floors(const collml_rules *rules, const collml_pair *pair, sph
     const double least = larger(kept >= rules->min_mass || rules->dust == 1 ? rules->min_mass : 0,
                                 SMALLEST_REMNANT * debris->mass);
     if (parts[RUNNER].mass == 0 && largest->mass < smaller(debris->mass, least)) {
-        absorb(largest, debris);
+        /* Beside fragments of the floor's mass, the target too survives as one. */
+        const double lacking = rules->min_mass - largest->mass;
+        if (rules->max_fragments > 0 && rules->max_bodies >= 2 && lacking > 0 &&
+            (debris->mass - lacking) * (1 - rules->dust) >= rules->min_mass) {
+            move_mass(lacking, debris, largest);
+            largest->mass = rules->min_mass;
+        } else {
+            absorb(largest, debris);
+        }
     }
     move_mass(rules->dust < NEGLIGIBLE ? 0 : rules->dust * debris->mass, debris, &parts[DUST]);
     if (debris->mass < rules->min_mass) {

@@ -72,7 +72,7 @@ int collml_check_composition(collml_run *run, const char *name, const double *bo
     double sum = 0;
     for (int k = 0; k < COLLML_MATERIALS; k++) {
         const double fraction = body[collml_materials[k].field];
-        if (!within(fraction, 0, 1 + 1e-12 - sum) || fraction > 1) {
+        if (!within(fraction, 0, 1 + BODY_FRACTION_SLACK - sum) || fraction > 1) {
             return collml_run_fail(run, collml_materials[k].status,
                                    "%s must be from 0 to 1, and a body's fractions sum to at most "
                                    "1; got %g for %.100s",

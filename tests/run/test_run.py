@@ -59,6 +59,12 @@ def test_the_books_close_and_the_floor_leaves_the_largest_alone(
         assert total == pytest.approx(getattr(added, entry), abs=tolerance)
 
 
+def test_a_shattered_target_survives_at_the_floor():
+    event = started(20, 0, (0.1, 0.1)).collide(0, "big", "small")
+    assert event.predicted.m_largest < 0.001 * EARTH
+    assert event.m_largest == event.after[event.target].mass == pytest.approx(0.01 * EARTH)
+
+
 def test_a_bodys_own_water_and_spin_reach_the_model():
     def xi(**description):
         run = started(2.5, 30)
