@@ -34,7 +34,8 @@ static void add_unsettled(double *totals, const collml_member *member) {
 int collml_settle(collml_run *run, collml_member *const *members, size_t count, double time) {
     int status = collml_log_begin(run, time);
     const collml_member *central = collml_central_member(run);
-    for (size_t i = 0; status == COLLML_OK && i < count; i++) {
+    const int has_log = run->log_path || run->books.log_size > 0;
+    for (size_t i = 0; status == COLLML_OK && has_log && i < count; i++) {
         const collml_member *member = members[i];
         const double mass = member->body[COLLML_BODY_MASS];
         if (!member->booked) {
