@@ -136,8 +136,10 @@ class Handler:
         handler = Handler.of(self.sim) or self
         if isinstance(key, str):
             index = self.sim.particles[key].index
+        elif -self.sim.N <= operator.index(key) < self.sim.N:
+            index = operator.index(key) % self.sim.N
         else:
-            index = range(self.sim.N)[operator.index(key)]
+            raise IndexError(f"there is no particle {key}: the simulation has {self.sim.N}")
         if not (name := handler._lib.collml_rebound_name(handler._handle[0], index)):
             handler._check(self._lib.COLLML_BAD_NAME)
         return handler._run, decoded(name)
