@@ -132,8 +132,8 @@ static void apply_floors(const collml_rules *rules, const collml_pair *pair, sph
                                 SMALLEST_REMNANT * debris->mass);
     if (parts[RUNNER].mass == 0 && largest->mass < smaller(debris->mass, least)) {
         /* Beside fragments of the floor's mass, the target too survives as one. */
-        const double lacking = rules->min_mass - largest->mass;
-        if (rules->max_fragments > 0 && rules->max_bodies >= 2 && lacking > 0 &&
+        const double lacking = smaller(rules->min_mass, debris->mass) - largest->mass;
+        if (rules->max_fragments > 0 && rules->max_bodies >= 2 && least == rules->min_mass &&
             (debris->mass - lacking) * (1 - rules->dust) >= rules->min_mass) {
             move_mass(lacking, debris, largest);
             largest->mass = rules->min_mass;

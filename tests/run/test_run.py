@@ -65,6 +65,12 @@ def test_a_shattered_target_survives_at_the_floor():
     assert event.m_largest == event.after[event.target].mass == pytest.approx(0.01 * EARTH)
 
 
+@pytest.mark.parametrize("floor", [1e-20, 1e-12])
+def test_a_vanishing_floor_leaves_no_speck_of_a_shattered_target(floor):
+    event = started(20, 0, (0.1, 0.1), min_fragment_mass=floor).collide(0, "big", "small")
+    assert min(body.mass for body in event.after.values()) > 1e-7 * EARTH
+
+
 def test_a_bodys_own_water_and_spin_reach_the_model():
     def xi(**description):
         run = started(2.5, 30)
