@@ -5,12 +5,15 @@ module collml_swiftest
     COLLML_ROLE_PASSIVE, COLLML_SET_EARTH_MASS, COLLML_SET_SIZE, COLLML_UNITS_SI, collide, &
     create_run, host_body, host_loss, remove, restored, save_state, set_option, &
     start_run
+  use, intrinsic :: ieee_arithmetic, only: ieee_is_nan
+  use netcdf
   use swiftest
   use symba
   implicit none
   private
 
   public :: collml_start, collml_note, collml_collide, collml_discard, collml_dump
+  public :: collml_clear_frame
 
   logical :: in_use = .false.
   integer, allocatable :: hits(:, :)  ! the ids of pairs that are found, and not yet resolved
@@ -50,6 +53,32 @@ contains
     class(swiftest_parameters), intent(in) :: param
     if (in_use) call save_state(system%t, star(system%cb), state_file(system%t, param))
   end subroutine collml_dump
+
+  ! After a restart from an earlier dump, Swiftest writes its bodies over the frames that followed.
+  ! Bodies that only the abandoned run had would stay there, and come alive at the next restart.
+  subroutine collml_clear_frame(nc, param)
+    class(swiftest_netcdf_parameters), intent(in) :: nc
+    class(swiftest_parameters), intent(in) :: param
+    character(len=*), parameter :: here = "collml_clear_frame"
+    integer :: variables, id, rank, dims(NF90_MAX_VAR_DIMS), counts(NF90_MAX_VAR_DIMS), k
+    real(DP) :: central, fill
+    if (.not. (in_use .and. param%lrestart)) return
+    call netcdf_io_check(nf90_get_var(nc%id, nc%Gmass_varid, central, start=[1, nc%tslot]), here)
+    if (ieee_is_nan(central)) return  ! a new frame
+    call netcdf_io_check(nf90_inquire(nc%id, nVariables=variables), here)
+    do id = 1, variables
+      call netcdf_io_check(nf90_inquire_variable(nc%id, id, ndims=rank, dimids=dims), here)
+      if (rank < 2) cycle
+      if (any(dims(rank - 1:rank) /= [nc%name_dimid, nc%time_dimid])) cycle
+      counts = 1
+      do k = 1, rank - 1
+        call netcdf_io_check(nf90_inquire_dimension(nc%id, dims(k), len=counts(k)), here)
+      end do
+      call netcdf_io_check(nf90_get_att(nc%id, id, "_FillValue", fill), here)
+      call netcdf_io_check(nf90_put_var(nc%id, id, spread(fill, 1, product(counts)), &
+                                        [spread(1, 1, rank - 1), nc%tslot], counts(:rank)), here)
+    end do
+  end subroutine collml_clear_frame
 
   type(host_body) function star(cb)
     class(swiftest_cb), intent(in) :: cb

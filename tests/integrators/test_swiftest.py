@@ -217,6 +217,8 @@ def test_a_restart_from_an_earlier_dump_forgets_what_followed(swiftest, tmp_path
     assert any(line["time"] > 400 for line in records(tmp_path))
     restart(swiftest, tmp_path, 800, f"param.{100:020}.in")
     assert max(closure(tmp_path, masses(tmp_path))) < 1e-12
+    restart(swiftest, tmp_path, 1200)
+    assert max(closure(tmp_path, masses(tmp_path))) < 1e-12
 
 
 def test_falls_and_ejections_are_logged(swiftest, tmp_path):

@@ -35,6 +35,8 @@ def _edit_io(source: Fortran) -> None:
     source.replace(known, f"else {known.code}")
     dumper = "swiftest_io_dump_system"
     source.before(source.find(dumper, "call system_history%dump("), *_call("dump", "self, param"))
+    writing = source.find("swiftest_io_netcdf_write_frame_system", "call self%cb%write_frame(")
+    source.before(writing, *_call("clear_frame", "nc, param"))
 
 
 def _edit_driver(source: Fortran) -> None:
