@@ -1,5 +1,6 @@
 /* One collision in a run: the rules that every host shares, around the stateless core. */
 #include "api/resolve.h"
+#include "resolve/random.h"
 #include "run/log.h"
 
 #include <stdlib.h>
@@ -12,12 +13,8 @@ static double draw_for(const collml_run *run) {
         return 0.5;
     }
     const char *seed = run->options.text[COLLML_OPTION_SEED];
-    uint64_t bits = collml_hash(COLLML_HASH_START, seed, strlen(seed));
-    /* SplitMix64: Steele, Lea & Flood 2014. */
-    bits += ((uint64_t)run->books.collisions + 1) * UINT64_C(0x9e3779b97f4a7c15);
-    bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-    bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
-    return (double)((bits ^ bits >> 31) >> 11) * 0x1p-53;
+    random_state state = collml_hash(COLLML_HASH_START, seed, strlen(seed));
+    return (double)(random_bits(&state, (uint64_t)run->books.collisions + 1) >> 11) * 0x1p-53;
 }
 
 static double room_for_fragments(const collml_run *run, int room) {
