@@ -98,6 +98,10 @@ class Handler:
         if status < 0:
             raise error_of(status, self._lib.collml_rebound_error(self._handle[0]))
 
+    def _latest(self) -> "Handler":
+        """The handler of a later `attach` to this simulation, or else this one."""
+        return Handler.of(self.sim) or self
+
     def _current(self) -> Run:
         """The run, with every body where its particle is."""
         successor = Handler.of(self.sim)
@@ -116,12 +120,12 @@ class Handler:
     @property
     def collisions(self) -> int:
         """Of the whole run, across restarts."""
-        return (Handler.of(self.sim) or self)._run.collisions
+        return self._latest()._run.collisions
 
     @property
     def extrapolated_share(self) -> float:
         """Of those collisions, the share that lay outside the model's data."""
-        return (Handler.of(self.sim) or self)._run.extrapolated_share
+        return self._latest()._run.extrapolated_share
 
     @property
     def removed(self) -> Ledger:
@@ -133,7 +137,7 @@ class Handler:
         return self._current().ledger(account)
 
     def _locate(self, key: int | str) -> tuple[Run, str]:
-        handler = Handler.of(self.sim) or self
+        handler = self._latest()
         if isinstance(key, str):
             index = self.sim.particles[key].index
         elif -self.sim.N <= operator.index(key) < self.sim.N:
